@@ -1,0 +1,88 @@
+package book
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/outlinemcp/outline-mcp/core/fault"
+)
+
+var relPattern = regexp.MustCompile(`^[a-z0-9_-]{1,40}$`)
+
+// ParseRel trims and lowercases a link type, and refuses an invalid one.
+func ParseRel(text string) (string, error) {
+	rel := strings.ToLower(strings.TrimSpace(text))
+	if !relPattern.MatchString(rel) {
+		return "", fault.Invalid.Errorf("invalid link type %s: rel is 1 to 40 of a-z, 0-9, _ and -, such as see_also", Quote(text))
+	}
+	return rel, nil
+}
+
+// Backlink is a link seen from its target.
+type Backlink struct {
+	Rel    string
+	Source *Node
+}
+
+// Backlinks returns the links to a node, in book order of their sources.
+func (b *Book) Backlinks(target ID) (backlinks []Backlink) {
+	sources := slices.Collect(b.related(b.backlinks, target))
+	b.Sort(sources)
+	for _, source := range sources {
+		for _, link := range source.Links {
+			if link.Target == target {
+				backlinks = append(backlinks, Backlink{link.Rel, source})
+			}
+		}
+	}
+	return backlinks
+}
+
+// Link adds a link, and reports whether it is new.
+func (e *Editor) Link(from, to ID, rel string) (added bool, err error) {
+	if rel, err = ParseRel(rel); err != nil {
+		return false, err
+	}
+	if _, err = e.draft(to); err != nil {
+		return false, err
+	}
+	n, err := e.draft(from)
+	if err != nil {
+		return false, err
+	}
+	if from == to {
+		return false, fault.Invalid.Errorf("a node cannot link to itself: from and to are both %s", e.current.label(n))
+	}
+	if slices.Contains(n.Links, Link{rel, to}) {
+		return false, nil
+	}
+	n.Links = append(slices.Clip(n.Links), Link{rel, to})
+	_, err = e.put(ActionLink, n)
+	return err == nil, err
+}
+
+// Unlink removes the links of one type, or of all if rel is "", and counts
+// them. Their target need not exist.
+func (e *Editor) Unlink(from, to ID, rel string) (removed int, err error) {
+	if rel != "" {
+		if rel, err = ParseRel(rel); err != nil {
+			return 0, err
+		}
+	}
+	n, err := e.draft(from)
+	if err != nil {
+		return 0, err
+	}
+	removed = n.dropLinks(func(l Link) bool { return l.Target == to && (rel == "" || l.Rel == rel) })
+	_, err = e.put(ActionUnlink, n)
+	return removed, err
+}
+
+func (n *Node) dropLinks(drop func(Link) bool) (dropped int) {
+	had := len(n.Links)
+	if n.Links = slices.DeleteFunc(slices.Clone(n.Links), drop); len(n.Links) == 0 {
+		n.Links = nil
+	}
+	return had - len(n.Links)
+}

@@ -1,0 +1,91 @@
+package book
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Query selects nodes. Every condition that is set must hold.
+type Query struct {
+	Scope
+	Filter map[string]string
+	Type   Type
+	// Status is the node's own. Archived implies IncludeRetired.
+	Status Status
+	// Text is one literal substring of the title or body, in any letter case.
+	Text string
+	// VerifiedBefore also matches nodes that were never verified.
+	VerifiedBefore Time
+	// LinkedTo is the target of an outgoing link, of type LinkRel if that is set.
+	LinkedTo ID
+	LinkRel  string
+	// AnchoredTo is a file, a folder or a declaration ("path#Name") of an anchor.
+	AnchoredTo string
+}
+
+// Query yields the matching nodes in book order.
+func (b *Book) Query(q Query) iter.Seq[Visit] {
+	q.IncludeRetired = q.IncludeRetired || q.Status == Archived
+	q.Text = strings.ToLower(q.Text)
+	return func(yield func(Visit) bool) {
+		for v := range b.Walk(q.Scope) {
+			if q.matches(v.Node) && !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+func (q *Query) matches(n *Node) bool {
+	linked := func(l Link) bool { return l.Target == q.LinkedTo && (q.LinkRel == "" || l.Rel == q.LinkRel) }
+	anchored := func(a Anchor) bool { return a.lies(q.AnchoredTo) }
+	contains := func(text string) bool { return strings.Contains(strings.ToLower(text), q.Text) }
+	return (q.Type == "" || n.Type == q.Type) &&
+		(q.Status == "" || n.Status == q.Status) &&
+		(q.VerifiedBefore == 0 || n.VerifiedAt == 0 || n.VerifiedAt < q.VerifiedBefore) &&
+		(q.LinkedTo == Root || slices.ContainsFunc(n.Links, linked)) &&
+		(q.AnchoredTo == "" || slices.ContainsFunc(n.Anchors, anchored)) &&
+		n.HasProperties(q.Filter) &&
+		(q.Text == "" || contains(n.Title) || contains(n.Body))
+}
+
+// lies reports whether the anchor is at or inside a folder, file or declaration.
+func (a Anchor) lies(within string) bool {
+	within = path.Clean(within)
+	rest, found := strings.CutPrefix(a.Target, within)
+	separators := "/#"
+	if strings.Contains(within, "#") {
+		separators += "."
+	}
+	return within == "." || found && (rest == "" || strings.Contains(separators, rest[:1]))
+}
+
+// Snippet returns about width characters of body, on one line, around the first
+// match of text in any letter case. It returns "" if there is no match.
+func Snippet(body, text string, width int) string {
+	lower := strings.ToLower(body)
+	at := strings.Index(lower, strings.ToLower(text))
+	if at < 0 || text == "" {
+		return ""
+	}
+	chars := []rune(body)
+	start, end := 0, len(chars)
+	if len(chars) > width {
+		// Lowering keeps the count of characters, though not that of bytes.
+		match, length := utf8.RuneCountInString(lower[:at]), utf8.RuneCountInString(text)
+		window := max(width-2, length)
+		start = max(0, min(match-(window-length)/3, len(chars)-window))
+		end = start + window
+	}
+	snippet := strings.NewReplacer("\r", " ", "\n", " ").Replace(string(chars[start:end]))
+	if start > 0 {
+		snippet = "…" + snippet
+	}
+	if end < len(chars) {
+		snippet += "…"
+	}
+	return snippet
+}
