@@ -1,0 +1,2 @@
+// Package markdown reads and writes Markdown files and folders.
+package markdown

@@ -1,0 +1,9 @@
+module github.com/outlinemcp/outline-mcp/adapters/memory
+
+go 1.26.0
+
+require github.com/outlinemcp/outline-mcp/core v0.0.0
+
+require github.com/google/uuid v1.6.0 // indirect
+
+replace github.com/outlinemcp/outline-mcp/core => ../../core

@@ -1,0 +1,2 @@
+// Package postgres is the shared store.
+package postgres

@@ -1,0 +1,2 @@
+// Package shelfjson reads the shelf directories of the Rust outline-mcp.
+package shelfjson

@@ -1,0 +1,2 @@
+// Package treesitter finds and parses source files.
+package treesitter

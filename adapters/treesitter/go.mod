@@ -1,0 +1,7 @@
+module github.com/outlinemcp/outline-mcp/adapters/treesitter
+
+go 1.26.0
+
+replace (
+	github.com/outlinemcp/outline-mcp/core => ../../core
+)

@@ -1,0 +1,3 @@
+module github.com/outlinemcp/outline-mcp/migrations
+
+go 1.26.0

@@ -1,0 +1,2 @@
+// Package mcp serves the tools over the Model Context Protocol.
+package mcp

@@ -1,0 +1,2 @@
+// Package web is the read-only browser view.
+package web
