@@ -3,3 +3,5 @@ module github.com/outlinemcp/outline-mcp/core
 go 1.26.0
 
 require github.com/google/uuid v1.6.0
+
+require github.com/hexops/gotextdiff v1.0.3
