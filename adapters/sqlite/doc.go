@@ -1,2 +1,0 @@
-// Package sqlite is the embedded store.
-package sqlite
