@@ -27,9 +27,10 @@ func Of(title string) []string {
 
 // Same reports whether two titles are equal but for letter case and outer space.
 // Titles of one token each are similar only if they are the same: "C" is not "C++".
-func Same(a, b string) bool {
-	return strings.ToLower(strings.TrimSpace(a)) == strings.ToLower(strings.TrimSpace(b)) //nolint:staticcheck // Lowercasing, as for tokens; EqualFold joins more letters.
-}
+func Same(a, b string) bool { return Key(a) == Key(b) }
+
+// Key returns a text that titles share if, and only if, they are the Same.
+func Key(title string) string { return strings.ToLower(strings.TrimSpace(title)) }
 
 type class int
 
