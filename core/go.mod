@@ -5,3 +5,5 @@ go 1.26.0
 require github.com/google/uuid v1.6.0
 
 require github.com/hexops/gotextdiff v1.0.3
+
+require github.com/go-json-experiment/json v1.27.2
