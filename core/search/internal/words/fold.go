@@ -1,0 +1,81 @@
+package words
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxBytes is about where a word is cut off. Text and query are cut alike.
+const maxBytes = 64
+
+// fold sets s.text to the word without case, accents, underscores and apostrophes.
+func (s *Scanner) fold(word string) {
+	s.text = s.text[:0]
+	for _, r := range word {
+		switch {
+		case len(s.text) >= maxBytes:
+			return
+		case r == '_' || isApostrophe(r):
+		case r < utf8.RuneSelf:
+			s.text = utf8.AppendRune(s.text, unicode.ToLower(r))
+		default:
+			folded, known := s.folded[r]
+			if !known {
+				if s.folded == nil {
+					s.folded = map[rune]string{}
+				}
+				folded = foldRune(r)
+				s.folded[r] = folded
+			}
+			s.text = append(s.text, folded...)
+		}
+	}
+}
+
+// plainLetters covers the letters whose accent Unicode does not take apart.
+var plainLetters = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ħ", "h", "ı", "i", "æ", "ae", "œ", "oe")
+
+func foldRune(r rune) string {
+	bare := strings.Map(func(r rune) rune {
+		if ignorable(r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(cases.Fold().String(string(r))))
+	return plainLetters.Replace(bare)
+}
+
+// ignorable reports whether r is an accent or an invisible hint. The marks that
+// spell vowels in Indic scripts or voice kana are not.
+func ignorable(r rune) bool {
+	switch {
+	case r >= 0x0300 && r <= 0x036F: // Latin, Greek and Cyrillic accents
+		return true
+	case r >= 0x0591 && r <= 0x06ED: // Hebrew and Arabic vowel points, and the stretching stroke
+		return r == 0x0640 || unicode.Is(unicode.Mn, r)
+	case r >= 0xFE00:
+		return unicode.Is(unicode.Variation_Selector, r)
+	}
+	return r == '\u00AD' || r == '\u200C' || r == '\u200D' // soft hyphen and joiners
+}
+
+func inWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || r == '_' || r == '＿' || ignorable(r)
+}
+
+func isApostrophe(r rune) bool { return r == '\'' || r == '’' }
+
+var unspacedScripts = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
+}
+
+// unspaced reports whether r is of a script in which spaces do not mark off words.
+func unspaced(r rune) bool {
+	const firstThai = 0x0E00
+	return r >= firstThai && (r == 'ー' || unicode.In(r, unspacedScripts...))
+}

@@ -1,0 +1,124 @@
+// Package search finds and ranks the nodes of books by their words. It needs no
+// store: an Index follows whichever version of a book it is given.
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/outlinemcp/outline-mcp/core/book"
+)
+
+// DefaultLimit is the number of hits that a Query with no Limit returns.
+const DefaultLimit = 10
+
+// Query says what to look for, and where.
+type Query struct {
+	// Text is plain words, a whole question too. A "quoted phrase" must occur in
+	// each hit. No text is an error.
+	Text string
+	// Root, if set, is searched with its descendants.
+	Root book.ID
+	// Filter holds properties that each hit must have.
+	Filter map[string]string
+	// IncludeRetired is implied when Root itself is retired.
+	IncludeRetired bool
+	// Offset and Limit choose a page of the ranking, which they never change.
+	Offset, Limit int
+}
+
+// Results are one page of a ranking.
+type Results struct {
+	Hits []Hit
+	// Matches counts the hits of all pages.
+	Matches int
+	// Corrections name the words that no node holds, and what stood in for them.
+	Corrections []Correction
+	// Unquoted is set when no node held the phrases that were quoted within a
+	// longer query, so that their words were taken one by one.
+	Unquoted bool
+}
+
+// Correction is a folded word of the query and the words that it begins, or else
+// those that are one letter away from it.
+type Correction struct {
+	Word  string
+	Tried []string
+}
+
+// Hit is a node that holds at least one word of the query.
+type Hit struct {
+	Book *book.Book
+	Node *book.Node
+	// Score orders the hits of one search, and means nothing beyond it.
+	Score float64
+	// Snippet is the passage of the body, or else the property, that matches
+	// best, on one line. If only the title matches it is the start of the body.
+	Snippet string
+	// Marks are the matching words in Snippet, in order and without overlap.
+	Marks []Span
+}
+
+// Span is a range of bytes.
+type Span struct{ Start, End int }
+
+// Source is a version of a book with the index that follows that book.
+type Source struct {
+	Index *Index
+	Book  *book.Book
+}
+
+// Search ranks the nodes of b, first bringing the index to that version. The
+// results depend on b alone, never on the versions that the index saw before.
+func (x *Index) Search(b *book.Book, q Query) Results { return Across([]Source{{x, b}}, q) }
+
+// Across ranks the nodes of several books as one collection: a word weighs the
+// same in all of them, so their scores compare. Ties keep the order of sources.
+func Across(sources []Source, q Query) Results {
+	q.Offset = max(0, q.Offset)
+	if q.Limit <= 0 {
+		q.Limit = DefaultLimit
+	}
+	p := newPlan(parse(q.Text), sources)
+	results := Results{Corrections: p.corrections}
+	if len(p.terms) == 0 {
+		return results
+	}
+	found, matches := p.rankAll(sources, q)
+	if matches == 0 && len(p.phrases) > 0 && p.loose {
+		p.phrases = nil
+		found, matches = p.rankAll(sources, q)
+		results.Unquoted = matches > 0
+	}
+	results.Matches = matches
+	found = found[min(q.Offset, len(found)):]
+	for _, f := range found[:min(q.Limit, len(found))] {
+		hit := Hit{Book: f.source.Book, Node: f.node, Score: f.score}
+		f.source.read(func(c *corpus) { hit.Snippet, hit.Marks = c.snippet(f.node, p) })
+		results.Hits = append(results.Hits, hit)
+	}
+	return results
+}
+
+// ranked is a hit before its snippet is made.
+type ranked struct {
+	source Source
+	node   *book.Node
+	score  float64
+}
+
+// rankAll returns, best first, at least the hits up to the end of the page.
+func (p *plan) rankAll(sources []Source, q Query) (found []ranked, matches int) {
+	for _, source := range sources {
+		source.read(func(c *corpus) {
+			want := min(q.Offset, c.book.Len()) + min(q.Limit, c.book.Len())
+			best, count := c.rank(p, q, want)
+			matches += count
+			for _, candidate := range best {
+				found = append(found, ranked{source, c.docs[candidate.doc].node, float64(candidate.score)})
+			}
+		})
+	}
+	slices.SortStableFunc(found, func(a, b ranked) int { return cmp.Compare(b.score, a.score) })
+	return found, matches
+}

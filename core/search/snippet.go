@@ -1,0 +1,147 @@
+package search
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/search/internal/words"
+)
+
+const (
+	snippetChars = 160
+	leadChars    = 30  // shown before the first match
+	passageBytes = 120 // within which matches count as one passage
+)
+
+// match is a word of a text that counts as some terms.
+type match struct {
+	Span
+	terms termSet
+}
+
+// snippet returns the best passage of a node, and its matching words.
+func (c *corpus) snippet(n *book.Node, p *plan) (string, []Span) {
+	defer c.mark(p)()
+	if matches := c.matchesIn(n.Body); len(matches) > 0 {
+		return excerpt(n.Body, matches, p.bestPassage(matches))
+	}
+	for _, key := range propertyKeys(n) {
+		if matches := c.matchesIn(n.Properties[key]); len(matches) > 0 {
+			passage, marks := excerpt(n.Properties[key], matches, p.bestPassage(matches))
+			label, _ := excerpt(key, nil, 0)
+			label += ": "
+			for i, mark := range marks {
+				marks[i] = Span{mark.Start + len(label), mark.End + len(label)}
+			}
+			return label + passage, marks
+		}
+	}
+	return excerpt(n.Body, nil, 0)
+}
+
+// matchesIn returns the words of text that count as marked terms, joining those that overlap.
+func (c *corpus) matchesIn(text string) (matches []match) {
+	c.scanner.Scan(text, func(t words.Token) {
+		m := match{Span{t.Start, t.End}, c.termsOf(c.spelled[string(t.Text)])}
+		if m.terms == 0 {
+			return
+		}
+		for len(matches) > 0 && matches[len(matches)-1].End > m.Start {
+			last := matches[len(matches)-1]
+			m = match{Span{min(m.Start, last.Start), max(m.End, last.End)}, m.terms | last.terms}
+			matches = matches[:len(matches)-1]
+		}
+		matches = append(matches, m)
+	})
+	return matches
+}
+
+// bestPassage returns where the first of the passages starts whose distinct terms weigh most.
+func (p *plan) bestPassage(matches []match) (start int) {
+	var most float32
+	for i, first := range matches {
+		terms := first.terms
+		for _, m := range matches[i+1:] {
+			if m.End > first.Start+passageBytes {
+				break
+			}
+			terms |= m.terms
+		}
+		if weight := p.weightOf(terms); weight > most {
+			most, start = weight, first.Start
+		}
+	}
+	return start
+}
+
+// excerpt returns the text around focus on one line, and where the matches lie in it.
+func excerpt(text string, matches []match, focus int) (string, []Span) {
+	from, to := window(text, focus)
+	var line strings.Builder
+	var marks []Span
+	if strings.TrimSpace(text[:from]) != "" {
+		line.WriteString("…")
+	}
+	started, spaced := false, false
+	for i, r := range text[from:to] {
+		if unicode.IsSpace(r) || unicode.IsControl(r) {
+			spaced = started
+			continue
+		}
+		if spaced {
+			line.WriteByte(' ')
+		}
+		started, spaced = true, false
+		start := line.Len()
+		line.WriteRune(r)
+		for len(matches) > 0 && matches[0].End <= from+i {
+			matches = matches[1:]
+		}
+		switch last := len(marks) - 1; {
+		case len(matches) == 0 || matches[0].Start > from+i:
+		case last >= 0 && marks[last].End == start:
+			marks[last].End = line.Len()
+		default:
+			marks = append(marks, Span{start, line.Len()})
+		}
+	}
+	if strings.TrimSpace(text[to:]) != "" {
+		line.WriteString("…")
+	}
+	return line.String(), marks
+}
+
+// window returns the bytes to show around focus, cut at spaces where there are any.
+func window(text string, focus int) (from, to int) {
+	from = back(text, focus, leadChars)
+	to = forward(text, from, snippetChars)
+	if to == len(text) {
+		from = back(text, to, snippetChars)
+	}
+	if space := strings.IndexFunc(text[from:min(focus, forward(text, from, leadChars))], unicode.IsSpace); from > 0 && space >= 0 {
+		from += space
+	}
+	tail := back(text, to, leadChars)
+	if space := strings.LastIndexFunc(text[tail:to], unicode.IsSpace); to < len(text) && space >= 0 {
+		to = tail + space
+	}
+	return from, to
+}
+
+func back(text string, at, chars int) int {
+	for ; chars > 0 && at > 0; chars-- {
+		_, size := utf8.DecodeLastRuneInString(text[:at])
+		at -= size
+	}
+	return at
+}
+
+func forward(text string, at, chars int) int {
+	for ; chars > 0 && at < len(text); chars-- {
+		_, size := utf8.DecodeRuneInString(text[at:])
+		at += size
+	}
+	return at
+}
