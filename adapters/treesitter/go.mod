@@ -2,6 +2,4 @@ module github.com/outlinemcp/outline-mcp/adapters/treesitter
 
 go 1.26.0
 
-replace (
-	github.com/outlinemcp/outline-mcp/core => ../../core
-)
+replace github.com/outlinemcp/outline-mcp/core => ../../core
