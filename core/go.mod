@@ -9,6 +9,6 @@ require github.com/hexops/gotextdiff v1.0.3
 require (
 	github.com/blevesearch/snowballstem v0.9.0
 	github.com/go-json-experiment/json v1.27.2
-	golang.org/x/text v0.45.0
+	golang.org/x/text v0.44.0
 	pgregory.net/rapid v1.3.0
 )

@@ -7,7 +7,7 @@ require github.com/outlinemcp/outline-mcp/core v0.0.0
 require (
 	github.com/blevesearch/snowballstem v0.9.0 // indirect
 	github.com/google/uuid v1.6.0 // indirect
-	golang.org/x/text v0.45.0 // indirect
+	golang.org/x/text v0.44.0 // indirect
 )
 
 replace github.com/outlinemcp/outline-mcp/core => ../../core
