@@ -101,9 +101,6 @@ func (im *importer) depthLimit() (int, error) {
 // node returns the node as the book will hold it.
 func (im *importer) node(e *entry, retired bool) (*book.Node, error) {
 	n := &e.node
-	if err := n.CheckLimits(nil); err != nil {
-		im.report.overLimit.add(n, " — "+err.Error())
-	}
 	if e.links == nil && n.Proposal == nil {
 		return n, nil
 	}

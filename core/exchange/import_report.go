@@ -5,19 +5,20 @@ import (
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/report"
 )
 
 // listedItems is how many items of one kind a report names.
 const listedItems = 10
 
-// Report is what an import left out, adjusted or found over a limit.
+// Report is what an import left out or adjusted.
 type Report struct {
-	title                       string
-	nodes                       int
-	newIDs                      bool
-	proposals, links, overLimit remarks
-	depthNote                   string
-	unknown                     []string
+	title            string
+	nodes            int
+	newIDs           bool
+	proposals, links remarks
+	depthNote        string
+	unknown          []string
 }
 
 // remarks counts findings about nodes, and keeps the first few.
@@ -75,7 +76,9 @@ func (r Report) Text(changes []book.Change, dryRun bool) string {
 	}
 	text = append(text, r.proposals.block("proposal(s) dropped: they could never be approved")...)
 	text = append(text, r.links.block("link(s) dropped: target not in file")...)
-	text = append(text, r.overLimit.block("node(s) kept whole, though over a limit that binds new values")...)
+	if overLimit := report.OverLimit(changes); overLimit != "" {
+		text = append(text, overLimit)
+	}
 	if r.depthNote != "" {
 		text = append(text, r.depthNote)
 	}
