@@ -6,3 +6,18 @@ replace (
 	github.com/outlinemcp/outline-mcp/adapters/memory => ../../adapters/memory
 	github.com/outlinemcp/outline-mcp/core => ../../core
 )
+
+require (
+	github.com/outlinemcp/outline-mcp/adapters/memory v0.0.0
+	github.com/outlinemcp/outline-mcp/core v0.0.0
+	github.com/yuin/goldmark/v2 v2.1.16
+	golang.org/x/net v0.64.0
+)
+
+require (
+	github.com/blevesearch/snowballstem v0.9.0 // indirect
+	github.com/go-json-experiment/json v1.27.2 // indirect
+	github.com/google/uuid v1.6.0 // indirect
+	github.com/hexops/gotextdiff v1.0.3 // indirect
+	golang.org/x/text v0.44.0 // indirect
+)

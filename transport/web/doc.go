@@ -1,2 +1,0 @@
-// Package web is the read-only browser view.
-package web

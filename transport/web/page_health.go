@@ -1,0 +1,130 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/health"
+)
+
+const (
+	findingsPerCheck = 50
+	nodesPerFinding  = 8
+)
+
+// advice says what a check's findings mean, and what to do about them.
+var advice = map[health.Check]string{
+	health.RootContent:         "Notes at the top level. Move them under a section.",
+	health.SimilarTitles:       "Titles that may be about one thing. Merge them, or tell them apart.",
+	health.PropertyKeyVariants: "One property key spelt in several ways. Settle on one.",
+	health.EmptySections:       "Sections with nothing under them. Fill or remove them.",
+	health.StaleDrafts:         "Drafts that nobody has touched for long. Finish or archive them.",
+	health.DanglingLinks:       "Links to nodes that are gone or archived. Repoint or remove them.",
+	health.StaleProposals:      "Revisions that are old or overtaken. Approve or reject them.",
+	health.InjectBudget:        "More injected text than a session start can carry. Shorten it.",
+	health.DriftedAnchors:      "Notes whose code has changed. Check them, then verify them.",
+}
+
+type healthPage struct {
+	frame
+	Stats  health.Stats
+	Charts []chart
+	// Failed are the checks with findings, and Passed the others.
+	Failed, Passed []checkRow
+	// Pager is set when the page goes through one check's findings.
+	Pager *pager
+}
+
+type checkRow struct {
+	health.Result
+	Advice string
+	Rows   []findingRow
+}
+
+type findingRow struct {
+	Items     []item
+	MoreItems int
+	Detail    string
+}
+
+type chart struct {
+	Title string
+	Bars  []bar
+}
+
+// bar is a count, with its length as a percentage of the chart's longest.
+type bar struct {
+	Label        string
+	Count, Share int
+}
+
+func (v *view) health(w http.ResponseWriter, r *http.Request) error {
+	b, err := v.open(r)
+	if err != nil {
+		return err
+	}
+	options := health.DefaultOptions(v.service.Now())
+	options.Limit, options.Anchors = findingsPerCheck, v.anchors
+	if check := r.URL.Query().Get("check"); check != "" {
+		options.Checks = []health.Check{health.Check(check)}
+		if options.Offset, err = offsetOf(r); err != nil {
+			return err
+		}
+	}
+	results, err := health.Lint(r.Context(), b, options)
+	if err != nil {
+		return err
+	}
+	page := healthPage{frame: frameOf(b, "health", "Health of "+book.OneLine(b.Title())), Stats: health.StatsOf(b, options.Now)}
+	page.Charts = chartsOf(page.Stats)
+	for _, result := range results {
+		if row := checkRowOf(b, result); result.Total > 0 {
+			page.Failed = append(page.Failed, row)
+		} else {
+			page.Passed = append(page.Passed, row)
+		}
+	}
+	if len(options.Checks) > 0 {
+		page.Pager = new(pagerOf(r, options.Offset, findingsPerCheck, results[0].Total))
+	}
+	return render(w, http.StatusOK, "health", page)
+}
+
+func checkRowOf(b *book.Book, result health.Result) checkRow {
+	row := checkRow{Result: result, Advice: advice[result.Check]}
+	for _, finding := range result.Findings {
+		shown := findingRow{Detail: finding.Detail, MoreItems: max(0, len(finding.Nodes)-nodesPerFinding)}
+		for _, n := range pageOf(finding.Nodes, 0, nodesPerFinding) {
+			shown.Items = append(shown.Items, plainItem(b, n))
+		}
+		row.Rows = append(row.Rows, shown)
+	}
+	return row
+}
+
+func chartsOf(s health.Stats) []chart {
+	charts := []chart{
+		{"Nodes by status", []bar{
+			{Label: "active", Count: s.ByStatus.Active}, {Label: "draft", Count: s.ByStatus.Draft}, {Label: "archived", Count: s.ByStatus.Archived},
+		}},
+		{"Nodes by last update", []bar{
+			{Label: "≤ 7 days", Count: s.Updated.Last7Days}, {Label: "7–30 days", Count: s.Updated.Last30Days},
+			{Label: "30–90 days", Count: s.Updated.Last90Days}, {Label: "> 90 days", Count: s.Updated.Older},
+			{Label: "unknown", Count: s.Updated.Unknown},
+		}},
+		{Title: "Sections by number of children"},
+	}
+	for _, bucket := range s.Children.Histogram {
+		charts[2].Bars = append(charts[2].Bars, bar{Label: bucket.Children, Count: bucket.Sections})
+	}
+	for _, c := range charts {
+		longest := 1
+		for _, b := range c.Bars {
+			longest = max(longest, b.Count)
+		}
+		for i := range c.Bars {
+			c.Bars[i].Share = (100*c.Bars[i].Count + longest - 1) / longest
+		}
+	}
+	return charts
+}
