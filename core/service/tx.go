@@ -13,7 +13,7 @@ import (
 // against the book as it was before the first edit.
 type Tx struct {
 	*book.Editor
-	ctx       context.Context //nolint:containedctx // a Tx lives for one call
+	ctx       context.Context
 	log       Log
 	ifVersion int64
 	pins      map[string]book.ID

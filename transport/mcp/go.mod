@@ -6,3 +6,21 @@ replace (
 	github.com/outlinemcp/outline-mcp/adapters/memory => ../../adapters/memory
 	github.com/outlinemcp/outline-mcp/core => ../../core
 )
+
+require (
+	github.com/agnivade/levenshtein v1.2.2
+	github.com/mark3labs/mcp-go v1.6.0
+	github.com/outlinemcp/outline-mcp/adapters/memory v0.0.0
+	github.com/outlinemcp/outline-mcp/core v0.0.0
+	golang.org/x/sync v0.25.0
+)
+
+require (
+	github.com/google/jsonschema-go v0.4.2 // indirect
+	github.com/google/uuid v1.6.0 // indirect
+	github.com/hexops/gotextdiff v1.0.3 // indirect
+	github.com/santhosh-tekuri/jsonschema/v6 v6.0.2 // indirect
+	github.com/spf13/cast v1.7.1 // indirect
+	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
+	golang.org/x/text v0.44.0 // indirect
+)

@@ -1,0 +1,20 @@
+package tools
+
+import (
+	"slices"
+	"strings"
+)
+
+// Catalogue returns every tool, sorted by name.
+func Catalogue() []Tool {
+	all := slices.Concat(
+		bookTools(),
+		[]Tool{shelfTool(), selectBookTool(), tocTool()},
+		[]Tool{nodeGetTool(), nodeQueryTool()},
+		createTools(),
+		updateTools(),
+		moveTools(),
+	)
+	slices.SortFunc(all, func(a, b Tool) int { return strings.Compare(a.Name, b.Name) })
+	return all
+}

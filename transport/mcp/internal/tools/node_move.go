@@ -1,0 +1,194 @@
+package tools
+
+import (
+	"fmt"
+
+	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/service"
+)
+
+func moveTools() []Tool {
+	return []Tool{
+		define("node_move", ChangesBook|Destructive|Daily,
+			"Move or remove a node with its descendants. Without new_parent it moves to the top of the book; keep_parent reorders it in place.", moveOrRemove),
+		define("node_batch_move", ChangesBook|Destructive,
+			"Move many nodes, in the order given, in one commit: all or nothing. Takes ids only.", moveNodes),
+	}
+}
+
+// moveFields are what node_move and an item of node_batch_move share.
+type moveFields struct {
+	NodeID     string `arg:"node_id,required"`
+	NewParent  string `arg:"new_parent"`
+	KeepParent bool   `arg:"keep_parent"`
+	Position   *int   `arg:"position" doc:"Among the new siblings, from 0; default last"`
+}
+
+type resolver func(ref string) (*book.Node, error)
+
+func (f moveFields) move(tx *service.Tx, target, resolve resolver) (book.ID, error) {
+	if f.KeepParent && f.NewParent != "" {
+		return book.Root, fault.Invalid.Errorf("keep_parent and new_parent contradict each other: give one of them")
+	}
+	n, err := target(f.NodeID)
+	if err != nil {
+		return book.Root, err
+	}
+	parent, err := orRoot(f.NewParent, resolve)
+	if err != nil {
+		return book.Root, err
+	}
+	if f.KeepParent {
+		parent = tx.Book().Node(n.ID).Parent
+	}
+	_, err = tx.Move(n.ID, parent, positionOrLast(f.Position))
+	return n.ID, err
+}
+
+type nodeMoveArgs struct {
+	Action string `arg:"action,required" enum:"move|remove"`
+	moveFields
+	DryRun bool `arg:"dry_run"`
+	nodeWriteArgs
+}
+
+func moveOrRemove(c *call, a nodeMoveArgs) error {
+	if a.Action == "remove" {
+		return removeNode(c, a)
+	}
+	var id book.ID
+	written, err := c.write(a.at(a.NodeID, a.NewParent).dry(a.DryRun), func(tx *service.Tx) (err error) {
+		id, err = a.move(tx, tx.Target, tx.Resolve)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	b := written.After
+	if a.DryRun {
+		nodes := subtrees(b, id)
+		c.out.Printf("Dry run: would move %d node(s):\n", len(nodes))
+		c.previewMoves(written, nodes)
+		return nil
+	}
+	c.out.Printf("Moved → %s%s (id: %s)", numbered(b, b.Node(id)), descendants(b, id, "with"), id)
+	c.out.Linef("Old number: %s", written.Before.Number(id))
+	if len(written.Changes) == 0 {
+		c.out.Linef("No change: it was there already, so nothing was recorded.")
+	}
+	return nil
+}
+
+// descendants gives the clause that names the first few nodes under id.
+func descendants(b *book.Book, id book.ID, conjunction string) string {
+	count := b.Totals(id).Nodes - 1
+	if count == 0 {
+		return ""
+	}
+	var first []*book.Node
+	for v := range b.Walk(book.Scope{Root: id, IncludeRetired: true}) {
+		if first = append(first, v.Node); len(first) > mostTitles {
+			break
+		}
+	}
+	clause := fmt.Sprintf(" %s %s: %s", conjunction, plural(count, "descendant"), titles(first[1:]))
+	if count > mostTitles {
+		clause += fmt.Sprintf(", … (+%d more)", count-mostTitles)
+	}
+	return clause
+}
+
+// subtrees lists the roots with their descendants, each node once.
+func subtrees(b *book.Book, roots ...book.ID) (nodes []*book.Node) {
+	seen := map[book.ID]bool{}
+	for _, root := range roots {
+		if seen[root] {
+			continue
+		}
+		for v := range b.Walk(book.Scope{Root: root, IncludeRetired: true}) {
+			if !seen[v.ID] {
+				seen[v.ID] = true
+				nodes = append(nodes, v.Node)
+			}
+		}
+	}
+	return nodes
+}
+
+func (c *call) previewMoves(written service.Written, nodes []*book.Node) {
+	confirm(c, nodes, func(n *book.Node) string {
+		return fmt.Sprintf("  %s → %s (id: %s)", numbered(written.Before, n), written.After.Number(n.ID), n.ID)
+	})
+	c.out.Linef("Nothing changed.")
+}
+
+func removeNode(c *call, a nodeMoveArgs) error {
+	var removal book.Removal
+	written, err := c.write(a.at(a.NodeID).dry(a.DryRun), func(tx *service.Tx) error {
+		n, err := tx.Target(a.NodeID)
+		if err == nil {
+			removal, err = tx.Remove(n.ID)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	b, root := written.Before, removal.Nodes[0]
+	if !a.DryRun {
+		c.out.Printf("Removed: %s%s (id: %s)", numbered(b, root), descendants(b, root.ID, "and"), root.ID)
+		c.noteDroppedLinks("Dropped", removal)
+		return nil
+	}
+	c.out.Printf("Dry run: would remove %d node(s):\n", len(removal.Nodes))
+	confirm(c, removal.Nodes, func(n *book.Node) string { return fmt.Sprintf("  %s → removed (id: %s)", numbered(b, n), n.ID) })
+	c.noteDroppedLinks("Would drop", removal)
+	c.out.Linef("Nothing changed.")
+	return nil
+}
+
+func (c *call) noteDroppedLinks(verb string, removal book.Removal) {
+	if removal.Links == 0 {
+		return
+	}
+	c.out.Linef("%s %d link(s) pointing at the removed nodes, from: %s", verb, removal.Links, titles(removal.Holders))
+	if more := len(removal.Holders) - mostTitles; more > 0 {
+		c.out.Printf(", … %d more", more)
+	}
+}
+
+type batchMoveArgs struct {
+	Moves  []moveFields `arg:"moves,required"`
+	DryRun bool         `arg:"dry_run"`
+	nodeWriteArgs
+}
+
+func moveNodes(c *call, a batchMoveArgs) error {
+	run := batch{verb: "move", size: len(a.Moves), dryRun: a.DryRun}
+	ids := make([]book.ID, len(a.Moves))
+	refs := make([]string, len(a.Moves))
+	for i, item := range a.Moves {
+		refs[i] = item.NodeID
+	}
+	written, err := c.write(a.at(refs...).dry(a.DryRun), func(tx *service.Tx) (err error) {
+		for i, item := range a.Moves {
+			if ids[i], err = item.move(tx, tx.TargetID, tx.ResolveID); err != nil {
+				return run.failedAt(i, item.NodeID, err)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	b := written.After
+	if a.DryRun {
+		c.out.Printf("Dry run: %d move(s) would succeed:\n", len(ids))
+		c.previewMoves(written, subtrees(b, ids...))
+		return nil
+	}
+	c.out.Print(run.complete() + "\n")
+	confirm(c, ids, func(id book.ID) string { return "- Moved → " + identified(b, b.Node(id)) })
+	return nil
+}

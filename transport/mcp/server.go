@@ -1,0 +1,192 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"slices"
+
+	protocol "github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/code"
+	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/service"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/args"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools"
+)
+
+// Profile chooses which tools a server offers.
+type Profile string
+
+// The profiles.
+const (
+	ProfileAll  Profile = "all"
+	ProfileCore Profile = "core" // the daily tools
+	ProfileCode Profile = "code" // the code tools, which need no store
+)
+
+// Bounds of a server.
+const (
+	DefaultMaxReply = 40_000 // characters
+	MinMaxReply     = 1000
+	maxRequestBytes = 16 << 20
+)
+
+// Options configure a Server. Only Service is required, and not for ProfileCode.
+type Options struct {
+	Service *service.Service
+	// Anchors is nil without code access.
+	Anchors *code.Anchors
+	Logger  *slog.Logger
+	// Version is the one that clients are told.
+	Version string
+	Tools   Profile
+	// ReadOnly leaves out the tools that change a book.
+	ReadOnly bool
+	// MaxReply bounds each reply, in characters.
+	MaxReply int
+	// User is the author of writes when neither the call nor the client gives a name.
+	User string
+	// DefaultBook names the book for a call that names none, or returns "".
+	DefaultBook func() (string, error)
+	// DescribeStore tells the user of an empty shelf where it is.
+	DescribeStore func(context.Context) string
+}
+
+// Server offers the tools of one service.
+type Server struct {
+	options  Options
+	env      *tools.Env
+	offered  []tools.Tool
+	protocol *server.MCPServer
+}
+
+// New returns a server that is not serving yet.
+func New(o Options) (*Server, error) {
+	o.Tools, o.MaxReply, o.Logger = cmp.Or(o.Tools, ProfileAll), cmp.Or(o.MaxReply, DefaultMaxReply), cmp.Or(o.Logger, slog.Default())
+	switch {
+	case o.Tools != ProfileAll && o.Tools != ProfileCore && o.Tools != ProfileCode:
+		return nil, fault.Invalid.Errorf("unknown tool profile %s: use all, core or code", book.Quote(string(o.Tools)))
+	case o.MaxReply < MinMaxReply:
+		return nil, fault.Invalid.Errorf("a reply bound of %d characters is too small: use at least %d", o.MaxReply, MinMaxReply)
+	case o.Service == nil && o.Tools != ProfileCode:
+		return nil, fault.Invalid.Errorf("the tool profile %s needs a service", o.Tools)
+	}
+	s := &Server{options: o}
+	s.env = &tools.Env{
+		Service:       o.Service,
+		Anchors:       o.Anchors,
+		Logger:        o.Logger,
+		Version:       o.Version,
+		MaxReply:      o.MaxReply,
+		DefaultBook:   o.DefaultBook,
+		DescribeStore: o.DescribeStore,
+	}
+	s.offered = slices.DeleteFunc(tools.Catalogue(), func(t tools.Tool) bool { return !s.offers(t) })
+	return s, s.register()
+}
+
+func (s *Server) offers(t tools.Tool) bool {
+	switch {
+	case s.options.ReadOnly && t.Is(tools.ChangesBook):
+		return false
+	case s.options.Tools == ProfileCore:
+		return t.Is(tools.Daily)
+	case s.options.Tools == ProfileCode:
+		return t.Is(tools.Code)
+	}
+	return true
+}
+
+func (s *Server) register() error {
+	options := []server.ServerOption{
+		server.WithTitle("Outline"),
+		server.WithDescription("A lasting, editable tree of knowledge, and outlines of source code."),
+		server.WithToolCapabilities(false),
+		server.WithLogger(s.options.Logger),
+		server.WithInstructions(s.instructions()),
+	}
+	s.protocol = server.NewMCPServer("outline-mcp", s.options.Version, append(options, s.resourceOptions()...)...)
+	s.addResources()
+	entries := make([]server.ServerTool, len(s.offered))
+	for i, t := range s.offered {
+		listed, err := s.describe(t)
+		if err != nil {
+			return err
+		}
+		entries[i] = server.ServerTool{Tool: listed, Handler: s.handler(t)}
+	}
+	s.protocol.AddTools(entries...)
+	return nil
+}
+
+func (s *Server) describe(t tools.Tool) (protocol.Tool, error) {
+	schema, err := json.Marshal(t.Args.Schema())
+	if err != nil {
+		return protocol.Tool{}, fmt.Errorf("describe tool %s: %w", t.Name, err)
+	}
+	listed := protocol.NewToolWithRawSchema(t.Name, t.Description, schema)
+	listed.Annotations = protocol.ToolAnnotation{
+		ReadOnlyHint: new(t.Is(tools.ReadOnly)), DestructiveHint: new(t.Is(tools.Destructive)),
+		IdempotentHint: new(t.Is(tools.Idempotent)), OpenWorldHint: new(false),
+	}
+	if t.Name == "select_book" {
+		// Claude Code would otherwise put a long briefing in a file, where no rule is followed.
+		const mostItTakes = 500_000
+		listed.Meta = &protocol.Meta{AdditionalFields: map[string]any{"anthropic/maxResultSizeChars": min(s.options.MaxReply, mostItTakes)}}
+	}
+	return listed, nil
+}
+
+func (s *Server) handler(t tools.Tool) server.ToolHandlerFunc {
+	return func(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
+		answer := t.Run(ctx, s.env, s.callerOf(ctx), request.Params.RawArguments)
+		result := protocol.NewToolResultText(answer.Text)
+		result.IsError = answer.IsError
+		if answer.Structured {
+			result.RawStructuredContent = json.RawMessage(answer.Text)
+		}
+		return result, nil
+	}
+}
+
+// Result is what a tool answered.
+type Result struct {
+	Text    string
+	IsError bool
+}
+
+// Call runs a tool in process with a person's rights, so that protection does
+// not apply. arguments is a JSON object, or empty.
+func (s *Server) Call(ctx context.Context, tool string, arguments []byte) Result {
+	at := slices.IndexFunc(s.offered, func(t tools.Tool) bool { return t.Name == tool })
+	if at < 0 {
+		return Result{Text: s.explainUnknown(tool), IsError: true}
+	}
+	caller := tools.Caller{Name: s.options.User, Person: true, ReadOnly: s.options.ReadOnly}
+	answer := s.offered[at].Run(ctx, s.env, caller, arguments)
+	return Result{Text: answer.Text, IsError: answer.IsError}
+}
+
+// ToolNames lists the tools that the server offers, sorted.
+func (s *Server) ToolNames() (names []string) {
+	for _, t := range s.offered {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+func (s *Server) explainUnknown(tool string) string {
+	var known []string
+	for _, t := range tools.Catalogue() {
+		known = append(known, t.Name)
+	}
+	if slices.Contains(known, tool) {
+		return fmt.Sprintf("the tool %s is not offered with these options: see --tools and --read-only", tool)
+	}
+	return fmt.Sprintf("unknown tool %s: did you mean %q?", book.Quote(tool), args.Nearest(tool, known))
+}
