@@ -16,6 +16,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/service"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/args"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/files"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools"
 )
 
@@ -49,6 +50,9 @@ type Options struct {
 	ReadOnly bool
 	// MaxReply bounds each reply, in characters.
 	MaxReply int
+	// FilesDir confines the files of exports and imports to a folder. Without it
+	// stdio and Call reach every file, and HTTP callers none.
+	FilesDir string
 	// User is the author of writes when neither the call nor the client gives a name.
 	User string
 	// DefaultBook names the book for a call that names none, or returns "".
@@ -85,6 +89,12 @@ func New(o Options) (*Server, error) {
 		MaxReply:      o.MaxReply,
 		DefaultBook:   o.DefaultBook,
 		DescribeStore: o.DescribeStore,
+	}
+	if o.FilesDir != "" {
+		var err error
+		if s.env.Files, err = files.Confined(o.FilesDir); err != nil {
+			return nil, err
+		}
 	}
 	s.offered = slices.DeleteFunc(tools.Catalogue(), func(t tools.Tool) bool { return !s.offers(t) })
 	return s, s.register()
@@ -167,7 +177,7 @@ func (s *Server) Call(ctx context.Context, tool string, arguments []byte) Result
 	if at < 0 {
 		return Result{Text: s.explainUnknown(tool), IsError: true}
 	}
-	caller := tools.Caller{Name: s.options.User, Person: true, ReadOnly: s.options.ReadOnly}
+	caller := tools.Caller{Name: s.options.User, Person: true, Local: true, ReadOnly: s.options.ReadOnly}
 	answer := s.offered[at].Run(ctx, s.env, caller, arguments)
 	return Result{Text: answer.Text, IsError: answer.IsError}
 }

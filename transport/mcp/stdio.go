@@ -34,7 +34,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	}
 	defer s.protocol.UnregisterSession(ctx, session.SessionID())
 
-	ctx, stop := context.WithCancel(withCaller(s.protocol.WithContext(ctx, session), tools.Caller{Selection: session}))
+	ctx, stop := context.WithCancel(withCaller(s.protocol.WithContext(ctx, session), tools.Caller{Selection: session, Local: true}))
 	defer stop()
 	c := &stdioConnection{server: s, out: out, queue: make(chan stdioLine, backlogLines), backlog: semaphore.NewWeighted(backlogBytes)}
 	go c.read(ctx, in)

@@ -104,7 +104,14 @@ func (f Field) decode(path string, v value, into reflect.Value) error {
 	}
 }
 
+// Document is a string argument that may hold JSON, so an object sent in its
+// place is taken as its text.
+type Document string
+
 func (f Field) decodeString(path string, v value, exact bool) (string, error) {
+	if f.goType == reflect.TypeFor[Document]() && v[0] == '{' {
+		return string(v), nil
+	}
 	if whole, zeros, found := strings.Cut(string(v), "."); found && !exact && !v.quoted() && strings.Trim(zeros, "0") == "" {
 		v = value(whole) // toc number 2, sent as 2.0
 	}

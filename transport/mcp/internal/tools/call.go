@@ -6,6 +6,7 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/core/code"
 	"github.com/outlinemcp/outline-mcp/core/service"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/files"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/reply"
 )
 
@@ -17,6 +18,8 @@ type Env struct {
 	Logger   *slog.Logger
 	Version  string
 	MaxReply int
+	// Files is the folder of --files-dir, if there is one. Tools ask call.files.
+	Files files.Access
 	// DefaultBook names the book for a call that names none, or returns "".
 	DefaultBook func() (string, error)
 	// DescribeStore tells the user of an empty shelf where it is.
@@ -30,6 +33,8 @@ type Caller struct {
 	// Person lifts protection. It is set on the command line only.
 	Person   bool
 	ReadOnly bool
+	// Local is set on stdio and the command line, where the disk is the caller's own.
+	Local bool
 	// Browsing is set for the reader of a resource, who selects nothing.
 	Browsing bool
 	// Selection is nil for a caller without a session.

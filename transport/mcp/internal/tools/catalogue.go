@@ -10,6 +10,9 @@ func Catalogue() []Tool {
 	all := slices.Concat(
 		bookTools(),
 		[]Tool{shelfTool(), selectBookTool(), tocTool()},
+		[]Tool{importTool(), routingTool()},
+		exportTools(),
+		snapshotTools(),
 		[]Tool{nodeGetTool(), nodeQueryTool()},
 		createTools(),
 		updateTools(),

@@ -1,0 +1,93 @@
+package tools
+
+import (
+	"cmp"
+	"io"
+
+	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/exchange"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/files"
+)
+
+// writesFiles is what the exports are: they change no book, but may replace a file.
+const writesFiles = Destructive | Idempotent
+
+func exportTools() []Tool {
+	return []Tool{
+		define("checklist", writesFiles, "Export the book or a subtree as a Markdown checklist (default) or JSON, without archived nodes.", checklist),
+		define("dump", writesFiles, "Export the whole book. Use format json for a backup that import reads; the default is Markdown.", dump),
+	}
+}
+
+// exportArgs are the arguments of every export.
+type exportArgs struct {
+	inBook
+	OutputDir string `arg:"output_dir" doc:"On the server"`
+	Format    string `arg:"format" enum:"markdown|json"`
+	Inline    bool   `arg:"inline" doc:"Reply with the content"`
+}
+
+func (a exportArgs) format() exchange.Format {
+	return cmp.Or(exchange.Format(a.Format), exchange.Markdown)
+}
+
+// exporter returns what writes the selected part of a book in the format asked for.
+func (a exportArgs) exporter(b *book.Book, selection exchange.Selection) func(io.Writer) error {
+	return func(w io.Writer) error { return exchange.Write(w, b, a.format(), selection) }
+}
+
+type dumpArgs struct {
+	exportArgs
+	Filename string `arg:"filename"`
+}
+
+func dump(c *call, a dumpArgs) error {
+	b, err := c.open(a.Book)
+	if err != nil {
+		return err
+	}
+	return c.export("Book dumped to: ", a, b, exchange.Selection{})
+}
+
+type checklistArgs struct {
+	dumpArgs
+	SubtreeRoot         string `arg:"subtree_root"`
+	IncludePlaceholders *bool  `arg:"include_placeholders" doc:"Default true"`
+	IncludeArchived     bool   `arg:"include_archived"`
+}
+
+func checklist(c *call, a checklistArgs) error {
+	b, err := c.open(a.Book, a.SubtreeRoot)
+	if err != nil {
+		return err
+	}
+	root, err := c.resolveOrRoot(b, a.SubtreeRoot)
+	if err != nil {
+		return err
+	}
+	a.OutputDir = cmp.Or(a.OutputDir, ".")
+	return c.export("Checklist exported to: ", a.dumpArgs, b, exchange.Selection{
+		Root:             root,
+		OmitRetired:      !a.IncludeArchived,
+		OmitPlaceholders: a.IncludePlaceholders != nil && !*a.IncludePlaceholders,
+	})
+}
+
+func (c *call) export(done string, a dumpArgs, b *book.Book, selection exchange.Selection) error {
+	if c.answersInline(a.Inline) {
+		return c.inline("Export one section, with checklist and subtree_root.", a.exporter(b, selection))
+	}
+	if a.OutputDir == "" {
+		return errNoOutputDir
+	}
+	name := cmp.Or(a.Filename, exchange.FileName(b, selection.Root, a.format()))
+	if err := files.CheckName(name); err != nil {
+		return err
+	}
+	path := files.Join(a.OutputDir, name)
+	if err := c.files().Write(path, a.exporter(b, selection)); err != nil {
+		return err
+	}
+	c.out.Print(done + path)
+	return nil
+}
