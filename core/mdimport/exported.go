@@ -1,0 +1,86 @@
+package mdimport
+
+import (
+	"github.com/outlinemcp/outline-mcp/core/book"
+)
+
+// mergeExported brings in a file that an export wrote. The file carries its own
+// baseline, so a node that is not edited by hand comes back exactly as it left.
+func (m *merge) mergeExported(it *item) error {
+	file, old := it.Exported.Node, m.book.Node(it.id)
+	if old == nil || m.Force || file.UpdatedAt > old.UpdatedAt {
+		return m.takeWhole(it, old)
+	}
+	d, base := m.draft(old), baselineOf(old)
+	last := base.taken
+	if last.of != it.Exported.Sum {
+		last = taken{it.Exported.Sum, it.Exported.Sum, digestID(file.Parent)}
+	}
+	now := taken{last.of, Sum(file), digestID(it.parentOr(book.Root))}
+
+	switch ours := Sum(old); {
+	case ours == now.content:
+	case now.content == last.content:
+		m.report.keep(it.id, EditedInBook)
+	case ours != last.content && ours != last.of:
+		now.content = last.content
+		m.report.keep(it.id, EditedInBoth)
+	default:
+		d.Title, d.Body, d.Properties = file.Title, file.Body, file.Properties
+		d.Type, d.Status, d.Placeholder = file.Type, file.Status, file.Placeholder
+		m.linkHandWritten(it, d)
+	}
+	if now.parent != last.parent {
+		it.seat = digestID(old.Parent) == last.parent || last.parent == digestID(book.Root) && old.Parent == m.Parent
+	}
+	// Verifying and linking leave UpdatedAt alone, so it cannot tell which side is later.
+	if file.VerifiedAt > old.VerifiedAt && file.UpdatedAt == old.UpdatedAt {
+		d.VerifiedAt, d.VerifiedBy, d.Anchors = file.VerifiedAt, file.VerifiedBy, file.Anchors
+	}
+	if Sum(old) == now.content && now.content == now.of && book.Differing(old, file).Has(book.FieldLinks|book.FieldProposal) {
+		m.report.keep(it.id, LinksDiffer)
+	}
+	if now != last {
+		m.remember(d, it.Path, now)
+	}
+	return d.CheckLimits(old)
+}
+
+// takeWhole gives a node every field of its file.
+func (m *merge) takeWhole(it *item, old *book.Node) error {
+	file := it.Exported.Node
+	d := m.draft(file)
+	d.Parent, d.stamped, it.seat = it.parentOr(m.Parent), true, true
+	if old != nil {
+		d.Parent, d.Version = old.Parent, old.Version // place moves it
+	}
+	if !it.Exported.Edited() {
+		return nil
+	}
+	if old == nil || Sum(old) != Sum(file) {
+		d.stamped = false
+	} else {
+		d.UpdatedAt = old.UpdatedAt
+	}
+	m.linkHandWritten(it, d)
+	m.remember(d, it.Path, taken{it.Exported.Sum, Sum(file), digestID(it.parentOr(book.Root))})
+	return d.CheckLimits(old)
+}
+
+// linkHandWritten adds the links of a body that was edited in its file. An
+// unedited one has all its links in its metadata.
+func (m *merge) linkHandWritten(it *item, d *draft) {
+	if it.Exported.Edited() {
+		d.link(it.links)
+	}
+}
+
+// remember records a hand edit, so that the next one is not taken for a conflict.
+func (m *merge) remember(d *draft, path string, edit taken) {
+	base := baselineOf(&d.Node)
+	base.taken = edit
+	if d.Origin == nil {
+		d.Origin = &book.Origin{Source: m.source.Name, Path: path}
+	}
+	base.storeIn(&d.Node)
+}

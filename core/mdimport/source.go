@@ -1,0 +1,106 @@
+// Package mdimport merges Markdown into a book. A Reader turns files into a
+// Source, and Merge adds it to a book or brings an earlier import up to date,
+// without undoing what was done in the book since.
+package mdimport
+
+import (
+	"context"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/outlinemcp/outline-mcp/core/book"
+)
+
+// Reader is the port to a Markdown parser. Its errors name the file and the cause.
+type Reader interface {
+	// ReadPath reads the file or folder called name in fsys.
+	ReadPath(ctx context.Context, fsys fs.FS, name string, options ReadOptions) (*Source, error)
+	// ReadText reads text as the content of a file called name.
+	ReadText(name, text string) (*Source, error)
+}
+
+// ReadOptions tune one ReadPath.
+type ReadOptions struct {
+	// MaxBytes bounds the files' total size; 0 is no bound.
+	MaxBytes int64
+	// Progress, if set, is called after each file.
+	Progress func(done, total int)
+}
+
+// IsMarkdown reports whether a file's name marks it as Markdown.
+func IsMarkdown(name string) bool {
+	return slices.Contains([]string{".md", ".mdc", ".markdown"}, strings.ToLower(path.Ext(name)))
+}
+
+// Source is a file or a folder, parsed. Merge does not change it.
+type Source struct {
+	// Name is what a later import knows the source by: by default, the name of
+	// the file or folder.
+	Name  string
+	Notes []*Note
+	// Files counts the Markdown files read, Skipped the other files and folders.
+	Files, Skipped int
+	// Export is set for a folder that a book was exported to.
+	Export *Export
+}
+
+// Note is a folder, a file or a heading.
+type Note struct {
+	// Path is the file or folder within the source, with slashes.
+	Path string
+	// Headings lead from the file down to this note; Occurrence tells apart
+	// equal ones in a file, counting from 0.
+	Headings   []string
+	Occurrence int
+	Folder     bool
+
+	Title      string
+	Body       string
+	Properties map[string]string
+	// Aliases are other names by which wikilinks reach a file.
+	Aliases    []string
+	References []Reference
+	Children   []*Note
+
+	// Exported is set for a file that an export wrote, and stands in for Title,
+	// Body and Properties. No two notes of a source have the same id.
+	Exported *Exported
+}
+
+// Reference is a wikilink or a relative link.
+type Reference struct {
+	// Path is "" within one file. Heading is "" for a whole file.
+	Path, Heading string
+	// Wiki is set if Path may be a bare name or an alias, of a file anywhere.
+	Wiki bool
+}
+
+// Exported is a node as an exported file has it now.
+type Exported struct {
+	// Node has the Parent and Order that it was exported with.
+	Node *book.Node
+	// Sum is the Sum that it was exported with.
+	Sum string
+	// Renamed is set if the file has another name now, which is then the title.
+	Renamed bool
+}
+
+// Edited reports whether the file's content was changed after the export.
+func (e *Exported) Edited() bool { return Sum(e.Node) != e.Sum }
+
+// ImportedInto reports whether n has, or once took, the file's content, so that
+// overwriting the file loses nothing.
+func (e *Exported) ImportedInto(n *book.Node) bool {
+	sum := Sum(e.Node)
+	return n != nil && (sum == Sum(n) || sum == baselineOf(n).taken.content)
+}
+
+// Export describes the book that a folder was exported from.
+type Export struct {
+	Title    string
+	MaxDepth int
+	// Sums has the Sum of each node that was written.
+	Sums map[book.ID]string
+}
