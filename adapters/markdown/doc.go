@@ -1,2 +1,0 @@
-// Package markdown reads and writes Markdown files and folders.
-package markdown
