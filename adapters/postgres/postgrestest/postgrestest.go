@@ -5,13 +5,12 @@ package postgrestest
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"net/url"
 	"os"
 	"strings"
 	"testing"
 
-	"github.com/uptrace/bun/driver/pgdriver"
+	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
 )
 
 const urlVariable = "OUTLINE_MCP_TEST_DATABASE_URL"
@@ -27,10 +26,16 @@ func URL(t testing.TB) string {
 		t.Fatalf("%s is not a URL", urlVariable)
 	}
 	name := "outline_test_" + strings.ToLower(rand.Text())
-	execute(t, server, "CREATE DATABASE "+name+" TEMPLATE template0 ENCODING 'UTF8'")
-	t.Cleanup(func() { execute(t, server, "DROP DATABASE "+name+" WITH (FORCE)") })
+	Exec(t, server, "CREATE DATABASE "+name+" TEMPLATE template0 ENCODING 'UTF8'")
+	t.Cleanup(func() { Exec(t, server, "DROP DATABASE "+name+" WITH (FORCE)") })
 	address.Path = "/" + name
 	return address.String()
+}
+
+// Programs returns the folder of initdb, pg_ctl and pg_dump. It skips or fails as URL does.
+func Programs(t testing.TB) string {
+	t.Helper()
+	return require(t, "OUTLINE_MCP_TEST_POSTGRES_BIN")
 }
 
 func require(t testing.TB, variable string) string {
@@ -46,11 +51,16 @@ func require(t testing.TB, variable string) string {
 	return value
 }
 
-func execute(t testing.TB, server, statement string) {
+// Exec runs SQL that has no result on the database at url.
+func Exec(t testing.TB, url, script string) {
 	t.Helper()
-	db := sql.OpenDB(pgdriver.NewConnector(pgdriver.WithDSN(server), pgdriver.WithReadTimeout(0)))
-	defer db.Close()
-	if _, err := db.ExecContext(context.Background(), statement); err != nil {
-		t.Fatalf("%s: %v", statement, err)
+	connections, err := pool.New(url, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer connections.Close()
+	ctx := context.Background() // a test's own has ended by its clean-up
+	if err := connections.Write(ctx, func(c *pool.Conn) error { return c.Script(ctx, script) }); err != nil {
+		t.Fatalf("%.200s: %v", script, err)
 	}
 }

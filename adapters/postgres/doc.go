@@ -1,2 +1,0 @@
-// Package postgres is the shared store.
-package postgres
