@@ -31,8 +31,9 @@ func (e *Editor) guards(id ID) bool {
 // pending one, so that a series of edits is reviewed whole.
 func (e *Editor) divert(n *Node, patch Patch) (*Node, error) {
 	wanted, p := new(*n), Proposal{By: e.actor.Name}
-	if own := n.Proposal; own != nil && own.By == e.actor.Name && !n.ProposalStale() {
-		wanted, p.Note = own.AppliedTo(n), own.Note
+	own := n.Proposal != nil && n.Proposal.By == e.actor.Name && !n.ProposalStale()
+	if own {
+		wanted, p.Note = n.Proposal.AppliedTo(n), n.Proposal.Note
 	}
 	if err := patch.apply(wanted); err != nil {
 		return nil, err
@@ -42,7 +43,10 @@ func (e *Editor) divert(n *Node, patch Patch) (*Node, error) {
 		return nil, e.refuse(n, "change its "+strings.Join(others.Names(), ", "))
 	}
 	if changed == 0 {
-		return e.current.Node(n.ID), nil
+		if own { // edited back, so there is nothing left to review
+			n.Proposal = nil
+		}
+		return e.put(ActionReject, n)
 	}
 	if changed.Has(FieldTitle) {
 		p.Title = &wanted.Title

@@ -132,6 +132,13 @@ func (tx *Tx) Undo(number int64) (Commit, error) {
 	if commit.Changes, err = tx.changes(HistoryQuery{FromVersion: number, ToVersion: number}); err != nil {
 		return Commit{}, err
 	}
+	for _, c := range commit.Changes {
+		if n := b.Node(c.Node); n != nil {
+			if _, err := tx.unchanged(n, nil); err != nil {
+				return Commit{}, err
+			}
+		}
+	}
 	if err := tx.Revert(commit.Changes); err != nil {
 		return Commit{}, fmt.Errorf("cannot undo version %d: %w", number, err)
 	}
