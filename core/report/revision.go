@@ -74,3 +74,13 @@ func RevisionDiff(n *book.Node) string {
 	}
 	return out.String()
 }
+
+// RevisionName names a revision in a sentence:
+// "the revision of 1-1. Naming (id: UUID) (title), proposed by lee".
+func RevisionName(b *book.Book, id book.ID, p *book.Proposal) string {
+	name := "the revision of " + Endpoint(b, id) + " " + FieldList(p.Fields())
+	if by := By(p.By); by != "" {
+		name += ", proposed" + by
+	}
+	return name
+}
