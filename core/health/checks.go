@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/briefing"
 	"github.com/outlinemcp/outline-mcp/core/code"
 	"github.com/outlinemcp/outline-mcp/core/report"
 )
@@ -135,18 +136,17 @@ func (l *linter) staleProposals() {
 
 // injectBudget gives one finding for the book, with the longest nodes first.
 func (l *linter) injectBudget() {
-	const budget = 9500
 	var nodes []*book.Node
 	lengths, total := map[*book.Node]int{}, 0
 	for _, v := range l.book.Injected() {
 		nodes = append(nodes, v.Node)
-		lengths[v.Node] = utf8.RuneCountInString("\n## " + v.Title + "\n" + v.Body + "\n")
+		lengths[v.Node] = utf8.RuneCountInString(briefing.RuleText(v.Node))
 		total += lengths[v.Node]
 	}
-	if total > budget && l.count() {
+	if total > briefing.HookBudget && l.count() {
 		slices.SortStableFunc(nodes, func(a, b *book.Node) int { return cmp.Compare(lengths[b], lengths[a]) })
 		l.keep(fmt.Sprintf("%d injected node(s) take %d characters, over the %d that a session-start hook delivers; the longest is %s (%d)",
-			len(nodes), total, budget, quoted(nodes[0]), lengths[nodes[0]]), nodes...)
+			len(nodes), total, briefing.HookBudget, quoted(nodes[0]), lengths[nodes[0]]), nodes...)
 	}
 }
 

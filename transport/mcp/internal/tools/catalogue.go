@@ -17,6 +17,10 @@ func Catalogue() []Tool {
 		createTools(),
 		updateTools(),
 		moveTools(),
+		linkTools(),
+		revisionTools(),
+		historyTools(),
+		[]Tool{nodeVerifyTool(), nodeLocateTool(), undoTool(), bookLintTool(), bookStatsTool()},
 	)
 	slices.SortFunc(all, func(a, b Tool) int { return strings.Compare(a.Name, b.Name) })
 	return all

@@ -1,0 +1,203 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/health"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/reply"
+)
+
+func bookLintTool() Tool {
+	return define("book_lint", reads, "Find what needs tidying in a book. Changes nothing.", lintBook)
+}
+
+type bookLintArgs struct {
+	healthArgs
+	Checks    []string `arg:"checks" doc:"Default: all" enum:"root_content|similar_titles|property_key_variants|empty_sections|stale_drafts|dangling_links|stale_proposals|inject_budget|drifted_anchors"`
+	Threshold *float64 `arg:"threshold" doc:"Title similarity; default 0.6"`
+	StaleDays *int     `arg:"stale_days" doc:"Default 90"`
+	Limit     int      `arg:"limit" min:"1" doc:"Per check; default 50"`
+	Offset    int      `arg:"offset"`
+}
+
+func (a bookLintArgs) options(c *call) health.Options {
+	o := health.DefaultOptions(c.Service.Now())
+	for _, check := range a.Checks {
+		o.Checks = append(o.Checks, health.Check(check))
+	}
+	o.Threshold, o.StaleDays = *cmp.Or(a.Threshold, &o.Threshold), *cmp.Or(a.StaleDays, &o.StaleDays)
+	o.Limit, o.Offset, o.Anchors = cmp.Or(a.Limit, o.Limit), a.Offset, c.Anchors
+	return o
+}
+
+func lintBook(c *call, a bookLintArgs) error {
+	b, err := a.open(c)
+	if err != nil {
+		return err
+	}
+	options := a.options(c)
+	// No finding is shorter than this, so no reply has room for more.
+	const leastFindingChars = 20
+	asked := options.Limit
+	options.Limit = min(asked, c.out.Bound()/leastFindingChars+1)
+	results, err := health.Lint(c.ctx, b, options)
+	if err != nil {
+		return err
+	}
+	r := lintReport{book: b, results: results, offset: a.Offset, asked: asked, shown: options.Limit}
+	render := lintReport.text
+	if a.json() {
+		render = func(r lintReport) string {
+			encoded, _ := reply.Marshal(r.view()) // it holds only strings and finite numbers
+			return string(encoded)
+		}
+	}
+	r = r.within(c.out.Bound(), render)
+	if a.json() {
+		return c.out.JSON(r.view())
+	}
+	c.out.Print(r.text())
+	return nil
+}
+
+// lintReport is one page of a lint. Every check shows the same number of
+// findings, so that one offset goes on with them all.
+type lintReport struct {
+	book          *book.Book
+	results       []health.Result
+	offset, asked int
+	// shown bounds the findings of a check, and nodes the nodes of a finding.
+	shown, nodes int
+}
+
+// within shortens long lists of nodes, and then the page, until it fits the bound.
+func (r lintReport) within(bound int, render func(lintReport) string) lintReport {
+	const leastNodeChars, fewNodes = 3, 10
+	over := func() bool { return reply.Chars(render(r)) > bound }
+	if r.nodes = bound / leastNodeChars; over() {
+		r.nodes = fewNodes
+	}
+	for r.shown > 1 && over() {
+		r.shown = r.shown * 7 / 8
+	}
+	if over() {
+		r.nodes = 2
+	}
+	return r
+}
+
+// page returns the findings of a check that are shown, and how many follow them.
+func (r lintReport) page(result health.Result) (findings []health.Finding, following int) {
+	findings = result.Findings[:min(r.shown, len(result.Findings))]
+	return findings, max(0, result.Total-len(findings)-min(r.offset, result.Total))
+}
+
+func (r lintReport) text() string {
+	var sections strings.Builder
+	total, atLeast := 0, false
+	for _, result := range r.results {
+		total, atLeast = total+result.Total, atLeast || result.AtLeast
+		if result.Total == 0 {
+			fmt.Fprintf(&sections, "\n## %s: none\n", result.Check)
+		} else {
+			fmt.Fprintf(&sections, "\n## %s (%s)\n", result.Check, counted(result.Total, result.AtLeast))
+		}
+		findings, following := r.page(result)
+		for _, f := range findings {
+			fmt.Fprintf(&sections, "- %s: %s\n", r.numbers(f.Nodes), f.Detail)
+		}
+		if following > 0 && len(findings) == r.asked && r.offset == 0 {
+			fmt.Fprintf(&sections, "… %d more not shown (raise `limit`)\n", following)
+		} else if following > 0 {
+			fmt.Fprintf(&sections, "… %d more not shown (continue with offset: %d)\n", following, r.offset+len(findings))
+		}
+		if result.Note != "" {
+			fmt.Fprintf(&sections, "(%s)\n", result.Note)
+		}
+	}
+	return fmt.Sprintf("# Lint for \"%s\" (%s): %s finding(s)\n%s", book.OneLine(r.book.Title()), r.book.Slug(), counted(total, atLeast), &sections)
+}
+
+func counted(count int, atLeast bool) string {
+	if atLeast {
+		return fmt.Sprint("at least ", count)
+	}
+	return fmt.Sprint(count)
+}
+
+func (r lintReport) numbers(nodes []*book.Node) string {
+	var numbers []string
+	for _, n := range nodes[:min(r.nodes, len(nodes))] {
+		numbers = append(numbers, r.book.Number(n.ID))
+	}
+	if more := len(nodes) - len(numbers); more > 0 {
+		numbers = append(numbers, fmt.Sprintf("… %d more", more))
+	}
+	return strings.Join(numbers, ", ")
+}
+
+type lintView struct {
+	Book       string                  `json:"book"`
+	Title      string                  `json:"title"`
+	Checks     []health.Check          `json:"checks"`
+	Findings   []findingView           `json:"findings"`
+	Omitted    map[health.Check]int    `json:"omitted"`
+	AtLeast    []health.Check          `json:"at_least,omitempty"`
+	Notes      map[health.Check]string `json:"notes,omitempty"`
+	Matches    int                     `json:"matches,omitempty"`
+	NextOffset int                     `json:"next_offset,omitempty"`
+}
+
+type findingView struct {
+	Kind         health.Check  `json:"kind"`
+	Nodes        []findingNode `json:"nodes"`
+	NodesOmitted int           `json:"nodes_omitted,omitempty"`
+	Detail       string        `json:"detail"`
+	Score        *float64      `json:"score,omitempty"`
+}
+
+type findingNode struct {
+	ID    book.ID `json:"id"`
+	TocID string  `json:"toc_id"`
+	Title string  `json:"title"`
+}
+
+func (r lintReport) view() lintView {
+	v := lintView{Book: r.book.Slug(), Title: r.book.Title(), Findings: []findingView{}, Omitted: map[health.Check]int{}, Notes: map[health.Check]string{}}
+	total := 0
+	for _, result := range r.results {
+		findings, following := r.page(result)
+		v.Checks, v.Omitted[result.Check] = append(v.Checks, result.Check), result.Total-len(findings)
+		total += result.Total
+		for _, f := range findings {
+			v.Findings = append(v.Findings, r.findingView(result.Check, f))
+		}
+		if following > 0 {
+			v.NextOffset = r.offset + len(findings)
+		}
+		if result.AtLeast {
+			v.AtLeast = append(v.AtLeast, result.Check)
+		}
+		if result.Note != "" {
+			v.Notes[result.Check] = result.Note
+		}
+	}
+	if len(v.Findings) < total {
+		v.Matches = total
+	}
+	return v
+}
+
+func (r lintReport) findingView(check health.Check, f health.Finding) findingView {
+	v := findingView{Kind: check, Detail: f.Detail, NodesOmitted: max(0, len(f.Nodes)-r.nodes)}
+	if check == health.SimilarTitles {
+		v.Score = &f.Score
+	}
+	for _, n := range f.Nodes[:len(f.Nodes)-v.NodesOmitted] {
+		v.Nodes = append(v.Nodes, findingNode{n.ID, r.book.Number(n.ID), n.Title})
+	}
+	return v
+}

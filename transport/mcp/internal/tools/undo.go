@@ -1,0 +1,62 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/report"
+	"github.com/outlinemcp/outline-mcp/core/service"
+)
+
+func undoTool() Tool {
+	return define("undo", ChangesBook|Destructive|Daily,
+		"Revert one earlier write of any kind, as a new version. Later edits stay; it is refused if one changed the same field.", undo)
+}
+
+type undoArgs struct {
+	Version int64 `arg:"version,required" min:"1" doc:"From the write's result or book_history"`
+	DryRun  bool  `arg:"dry_run"`
+	nodeWriteArgs
+}
+
+func undo(c *call, a undoArgs) error {
+	var undone service.Commit
+	written, err := c.write(a.at().dry(a.DryRun), func(tx *service.Tx) (err error) {
+		undone, err = tx.Undo(a.Version)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	commit := fmt.Sprintf("version %d (%s%s at %s)", a.Version, cmp.Or(undone.Tool, "edit"), report.By(undone.Author), undone.At)
+	switch {
+	case len(written.Changes) == 0:
+		c.out.Printf("No change: nothing of %s is left to take back.", commit)
+		return nil
+	case a.DryRun:
+		c.out.Printf("Dry run: would undo %s with %d change(s):\n", commit, len(written.Changes))
+	default:
+		c.out.Printf("Undid %s with %d change(s):\n", commit, len(written.Changes))
+	}
+	confirm(c, written.Changes, func(change book.Change) string { return reversal(written, change) })
+	if a.DryRun {
+		c.out.Linef("Nothing changed.")
+	}
+	return nil
+}
+
+func reversal(written service.Written, change book.Change) string {
+	switch {
+	case change.Action == book.ActionBook:
+		return "- book: " + report.SettingsChange(*change.SettingsBefore, *change.SettingsAfter)
+	case change.After == nil:
+		return "- remove " + report.Endpoint(written.Before, change.Node)
+	case change.Before == nil:
+		return "- bring back " + report.Endpoint(written.After, change.Node)
+	}
+	fields := fieldsOf(written.After, service.Event{Entry: service.Entry{Change: change}, Earlier: written.Before, Later: written.After})
+	return "- revert " + report.Endpoint(written.After, change.Node) + "\n" +
+		strings.TrimSuffix(indented("  ", shortened(fields, briefChars, seeNodeHistory)), "\n")
+}
