@@ -25,7 +25,7 @@ func shortened(text string, chars int, mark string) string {
 	return strings.TrimSuffix(part, "\n") + "\n" + mark
 }
 
-func indented(indent, text string) string {
+func indentLines(indent, text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		out.WriteString(indent + line)

@@ -48,7 +48,7 @@ func nodeHistory(c *call, a nodeHistoryArgs) error {
 	}
 	heading := func(total int) string { return fmt.Sprintf("# History for \"%s\" (%d entries)\n\n", title, total) }
 	entries, total, err := c.tell(b, service.HistoryQuery{Node: id, Offset: a.Offset, Limit: a.Limit}, heading(0), func(e service.Event) string {
-		return string(e.Action) + provenance(e.Entry) + "\n" + indented("   ", fieldsOf(b, e))
+		return string(e.Action) + provenance(e.Entry) + "\n" + indentLines("   ", fieldsOf(b, e))
 	})
 	switch {
 	case err != nil:
@@ -153,7 +153,7 @@ func bookEntry(b *book.Book, e service.Event) string {
 	if e.Before != nil && e.After != nil {
 		fields = shortened(fieldsOf(b, e), briefChars, seeNodeHistory)
 	}
-	return string(e.Action) + subject + provenance(e.Entry) + id + "\n" + indented("   ", fields)
+	return string(e.Action) + subject + provenance(e.Entry) + id + "\n" + indentLines("   ", fields)
 }
 
 // provenance gives " (version 5, node_update by kim)".

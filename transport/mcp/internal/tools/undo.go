@@ -58,5 +58,5 @@ func reversal(written service.Written, change book.Change) string {
 	}
 	fields := fieldsOf(written.After, service.Event{Entry: service.Entry{Change: change}, Earlier: written.Before, Later: written.After})
 	return "- revert " + report.Endpoint(written.After, change.Node) + "\n" +
-		strings.TrimSuffix(indented("  ", shortened(fields, briefChars, seeNodeHistory)), "\n")
+		strings.TrimSuffix(indentLines("  ", shortened(fields, briefChars, seeNodeHistory)), "\n")
 }
