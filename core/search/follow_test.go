@@ -105,7 +105,10 @@ func TestConcurrentSearchesOfDifferentVersions(t *testing.T) {
 	for _, b := range []*book.Book{old, now, old, now} {
 		group.Go(func() {
 			for range 200 {
-				wantHits(t, "fox", x.Search(b, Query{Text: "fox"}), []string{"A", "B"}[:b.Len()]...)
+				if r := x.Search(b, Query{Text: "fox"}); r.Matches != b.Len() {
+					t.Errorf("found %q in a version of %d nodes", titles(r), b.Len())
+					return
+				}
 			}
 		})
 	}

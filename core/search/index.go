@@ -66,11 +66,10 @@ type corpus struct {
 
 	// Working space, kept so that neither an edit nor a query allocates in
 	// proportion to the book.
-	scanner words.Scanner
-	stream  []byte
-	stems   []wordID
-	tallies []tally
-	matched []docID
+	scanner  words.Scanner
+	stream   []byte
+	sequence []wordID
+	tallies
 }
 
 func build(b *book.Book) *corpus {
@@ -90,6 +89,7 @@ func build(b *book.Book) *corpus {
 		}
 		last = append(last[:v.Depth], d)
 	}
+	c.postAll()
 	return c
 }
 
@@ -110,7 +110,9 @@ func (c *corpus) follow(next *book.Book) bool {
 		}
 		switch {
 		case old == nil:
-			moved = append(moved, c.add(now))
+			d := c.add(now)
+			c.post(c.docs[d].text)
+			moved = append(moved, d)
 		case now == nil:
 			d := c.ids[old.ID]
 			moved = append(moved, c.docs[d].previous, c.docs[d].next)
@@ -143,6 +145,7 @@ func (c *corpus) update(d docID, now *book.Node) {
 	if old.Title != now.Title || old.Body != now.Body || !maps.Equal(old.Properties, now.Properties) {
 		c.dropText(c.docs[d].text)
 		c.docs[d].text = c.addText(d, now)
+		c.post(c.docs[d].text)
 	}
 	c.docs[d].node = now
 	c.setArchived(d, now.Status == book.Archived)
@@ -192,6 +195,6 @@ func (c *corpus) join(first, second docID) {
 }
 
 func (c *corpus) weight() int {
-	const perDoc, perWord, perStreamByte = 160, 120, 3 // the last includes postings
+	const perDoc, perWord, perStreamByte = 160, 100, 3 // the last includes postings
 	return perDoc*len(c.texts) + perWord*len(c.words) + perStreamByte*(c.live+c.dead)
 }

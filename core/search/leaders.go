@@ -20,8 +20,8 @@ type leaders struct {
 	last candidate
 }
 
-func (c *corpus) newLeaders(want int) *leaders {
-	return &leaders{corpus: c, want: want, kept: make([]candidate, 0, min(2*want, len(c.matched)))}
+func (c *corpus) newLeaders(want, offers int) *leaders {
+	return &leaders{corpus: c, want: want, kept: make([]candidate, 0, min(2*want, offers))}
 }
 
 func (l *leaders) offer(c candidate) {

@@ -13,6 +13,7 @@ import (
 func TestWhatAQueryFinds(t *testing.T) {
 	for _, c := range []struct{ query, found, missed string }{
 		{"DEPLOYING", "deployed", "employed"},
+		{"who wrote it", "written", "wrong"},
 		{"strasse", "Straße", "stress"},
 		{"cafe", "CAFÉ", "cave"},
 		{"café", "cafe\u0301", "cave"},

@@ -1,8 +1,8 @@
 package search
 
 import (
+	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/search/internal/words"
 )
@@ -42,29 +42,51 @@ func (p *plan) requiredTerms() (required termSet) {
 	return required
 }
 
-// holds reports whether a doc has every phrase.
-func (c *corpus) holds(d docID, phrases []phrase) bool {
-	c.stems = c.stems[:0]
-	for w, overlay := range c.texts[c.docs[d].text].tokens() {
-		if !overlay {
-			c.stems = append(c.stems, w)
-		}
-	}
-	return !slices.ContainsFunc(phrases, func(p phrase) bool { return !c.spells(c.stems, p.joined) })
+// sought is a phrase as one corpus looks for it.
+type sought struct {
+	joined []byte
+	first  []wordID // the words that it can start with
 }
 
-// spells reports whether some consecutive words join up to want.
-func (c *corpus) spells(sequence []wordID, want string) bool {
-	for start := range sequence {
-		rest := want
-		for _, w := range sequence[start:] {
-			var follows bool
-			if rest, follows = strings.CutPrefix(rest, c.words[w].spelling); !follows || w == gap {
-				break
-			}
-			if rest == "" {
-				return true
-			}
+func (c *corpus) seek(p phrase) sought {
+	s := sought{joined: []byte(p.joined)}
+	for length := 1; length <= min(len(s.joined), words.MaxBytes); length++ {
+		if w := c.spellings.find(s.joined[:length]); w != gap {
+			s.first = append(s.first, w)
+		}
+	}
+	return s
+}
+
+// holds reports whether a doc has every phrase.
+func (c *corpus) holds(d docID, phrases []sought) bool {
+	c.sequence = c.sequence[:0]
+	for w, overlay := range tokens(c.texts[c.docs[d].text].stream) {
+		if !overlay {
+			c.sequence = append(c.sequence, w)
+		}
+	}
+	return !slices.ContainsFunc(phrases, func(s sought) bool { return !c.occurs(s, c.sequence) })
+}
+
+func (c *corpus) occurs(s sought, sequence []wordID) bool {
+	for start, w := range sequence {
+		if slices.Contains(s.first, w) && c.spells(sequence[start:], s.joined) {
+			return true
+		}
+	}
+	return false
+}
+
+// spells reports whether the first few words of sequence join up to want.
+func (c *corpus) spells(sequence []wordID, want []byte) bool {
+	for _, w := range sequence {
+		var follows bool
+		if want, follows = bytes.CutPrefix(want, c.spellings.text(w)); !follows || w == gap {
+			return false
+		}
+		if len(want) == 0 {
+			return true
 		}
 	}
 	return false

@@ -3,10 +3,8 @@ package search
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/outlinemcp/outline-mcp/core/search/internal/words"
 )
@@ -14,13 +12,19 @@ import (
 // termSet has a bit for each term of a plan.
 type termSet uint64
 
+// one returns 1 if the set has term i, else 0.
+func (s termSet) one(i int) float32 { return float32(int32(s >> (i & (maxTerms - 1)) & 1)) }
+
+const noTerm = -1
+
+// How much of its weight a term keeps when it is less than a word of the query.
 const (
-	maxTerms       = 64 // of a longer query, the weightiest count
-	maxCorrections = 8  // words of a query that fall back
-	maxStandIns    = 16 // for one such word
-	minPrefixChars = 3
-	minTypoChars   = 4
+	pieceShare   = 0.5 // a part of a name, or one character of a run
+	standInShare = 0.5 // a guess at a word that no node holds
 )
+
+// maxTerms is how many terms count: of a longer query, the weightiest.
+const maxTerms = 64
 
 // term is a distinct stem of the query.
 type term struct {
@@ -61,7 +65,7 @@ func newPlan(r request, sources []Source) *plan {
 			total.title += c.lengths.title
 			total.body += c.lengths.body
 			for i := range p.terms {
-				p.terms[i].texts += int(c.lookUp(p.terms[i].stem).texts)
+				p.terms[i].texts += int(c.stemSpelled(p.terms[i].stem).texts)
 			}
 		})
 	}
@@ -102,72 +106,30 @@ func (t *term) share() float32 {
 	return 1
 }
 
-func (t *term) mayFallBack() bool {
-	return (t.kind == words.Word || t.kind == words.Name) && !t.quoted && !t.common &&
-		utf8.RuneCountInString(t.spelling) >= minPrefixChars && strings.ContainsFunc(t.spelling, unicode.IsLetter)
+func (p *plan) weightOf(terms termSet) (weight float32) {
+	for ; terms != 0; terms &= terms - 1 {
+		weight += p.terms[bits.TrailingZeros64(uint64(terms))].weight
+	}
+	return weight
 }
 
-// fallBack lets the words that the term begins stand in for it, or else those
-// that it is a slip for. It returns them, the most used first.
-func (t *term) fallBack(sources []Source) (tried []string) {
-	found := standIns(sources, func(c *corpus) []string { return c.beginning(t.spelling) })
-	if len(found) == 0 && utf8.RuneCountInString(t.spelling) >= minTypoChars {
-		found = standIns(sources, func(c *corpus) []string { return c.near(t.spelling) })
-	}
-	t.stems = nil
-	for _, s := range found {
-		t.stems = append(t.stems, s.stem)
-		t.texts += s.texts
-		tried = append(tried, s.spelling)
-	}
-	return tried
-}
-
-type standIn struct {
-	spelling, stem string
-	texts          int
-}
-
-// standIns returns the most used of the spellings that find names, one for each stem.
-func standIns(sources []Source, find func(*corpus) []string) (found []standIn) {
-	for _, source := range sources {
-		source.read(func(c *corpus) {
-			for _, spelling := range find(c) {
-				if w := c.lookUp(spelling); !w.common {
-					found = append(found, standIn{spelling: spelling, stem: c.words[w.stem].spelling})
-				}
-			}
-		})
-	}
-	slices.SortFunc(found, func(a, b standIn) int {
-		return cmp.Or(strings.Compare(a.stem, b.stem), strings.Compare(a.spelling, b.spelling))
-	})
-	found = slices.CompactFunc(found, func(a, b standIn) bool { return a.stem == b.stem })
-	for _, source := range sources {
-		source.read(func(c *corpus) {
-			for i := range found {
-				found[i].texts += int(c.lookUp(found[i].stem).texts)
-			}
-		})
-	}
-	slices.SortStableFunc(found, func(a, b standIn) int { return cmp.Compare(b.texts, a.texts) })
-	return found[:min(len(found), maxStandIns)]
-}
-
-// mark notes on each stem of the plan which terms it counts as, until unmark is called.
+// mark notes on each stem of the plan which term it counts as, until unmark is called.
 func (c *corpus) mark(p *plan) (unmark func()) {
-	each := func(change func(stem *word, as termSet)) {
-		for i := range p.terms {
-			for _, stem := range p.terms[i].stems {
-				if id, known := c.spelled[stem]; known {
-					change(&c.words[id], 1<<i)
-				}
+	var marked []*stem
+	for i := range p.terms {
+		for _, spelling := range p.terms[i].stems {
+			if s := c.stemSpelled(spelling); s.texts > 0 {
+				s.term = uint8(i + 1)
+				marked = append(marked, s)
 			}
 		}
 	}
-	each(func(stem *word, as termSet) { stem.terms |= as })
-	return func() { each(func(stem *word, _ termSet) { stem.terms = 0 }) }
+	return func() {
+		for _, s := range marked {
+			s.term = 0
+		}
+	}
 }
 
-// termsOf returns the marked terms that a word counts as.
-func (c *corpus) termsOf(w wordID) termSet { return c.words[c.words[w].stem].terms }
+// termOf returns the marked term that a word counts as, or noTerm.
+func (c *corpus) termOf(w wordID) int { return int(c.stems[c.words[w].stem].term) - 1 }

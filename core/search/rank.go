@@ -1,94 +1,150 @@
 package search
 
-import (
-	"math/bits"
+// The ranking is BM25F, in which a node's fields are its title, its body and,
+// faintly, its surroundings. docs/search.md explains it; scripts/bench measures it.
+const (
+	saturation  = 1.2 // BM25's k1
+	lengthShare = 0.6 // BM25's b
+
+	// What a term counts as, in occurrences in the body, when it is found…
+	inTitle            = 2
+	inParentTitle      = 1
+	inGrandparentTitle = 0.5
+	inPrevious         = 0.5  // …in the sibling before, which often sets the subject
+	inNearby           = 0.25 // …in the sibling after, or two away
+	inSection          = 0.1  // …in any sibling
+
+	// selfContained is the length in words at which a node leans half as much on its siblings.
+	selfContained = 50
+	// sectionShare is what a node gains of the best score among its siblings.
+	sectionShare = 0.25
 )
 
-var (
-	saturation   float32 = 1.2
-	lengthShare  float32 = 0.6
-	titleWeight  float32 = 2
-	pieceShare   float32 = 0.5
-	standInShare float32 = 0.5
-	siblingShare float32 = 0.4
-	parentShare  float32 = 0.5
-	sectionShare float32 = 0.3
-)
+// tallies is what a running query knows. It is kept from query to query and
+// cleared by the rows that were used, so that a rare word costs little in any book.
+type tallies struct {
+	ofDoc []tally
+	rows  []row
+	// counts has, for each row, each term's occurrences, adjusted for field and length.
+	counts []float32
+}
 
-// tally is what a running query knows of a doc. Between queries all are zero.
 type tally struct {
-	own        float32
-	terms      termSet
+	row        int32 // 0, which is an empty row, unless the doc matches
+	bestChild  float32
 	inChildren termSet
+}
+
+// row is a doc that holds some term.
+type row struct {
+	doc            docID
+	score          float32 // 0 unless it is a hit
+	title, body    float32 // what one occurrence there counts as
+	leaning        float32 // how much its siblings count
+	terms, inTitle termSet
 }
 
 // rank returns the best want docs in order, and how many match in all.
 func (c *corpus) rank(p *plan, q Query, want int) (best []candidate, matches int) {
-	in, exists := c.scopeOf(q)
+	in, exists := c.scopeOf(q, p)
 	if !exists {
 		return nil, 0
 	}
 	defer c.clearTallies()
-	c.tallyTerms(p)
-	required := p.requiredTerms()
-	leaders := c.newLeaders(want)
-	for _, d := range c.matched {
-		t := &c.tallies[d]
-		if t.terms&required == required && !in.hides(d) && in.admits(d) && (len(p.phrases) == 0 || c.holds(d, p.phrases)) {
+	c.count(p, in)
+	rows := c.rows[1:]
+	for i := range rows {
+		if r := &rows[i]; in.admits(r) {
 			matches++
-			leaders.offer(candidate{d, t.own + c.context(p, d)})
-		}
-	}
-	return leaders.sorted(), matches
-}
-
-// tallyTerms scores each doc's own text by BM25.
-func (c *corpus) tallyTerms(p *plan) {
-	c.tallies = append(c.tallies, make([]tally, len(c.docs)-len(c.tallies))...)
-	for i, term := range p.terms {
-		bit := termSet(1) << i
-		for _, stem := range term.stems {
-			for _, posting := range c.lookUp(stem).postings {
-				text := &c.texts[posting.text()]
-				t := &c.tallies[text.doc]
-				if text.doc == top || t.terms&bit != 0 {
-					continue
-				}
-				if t.terms == 0 {
-					c.matched = append(c.matched, text.doc)
-				}
-				count := titleWeight*float32(posting.inTitle()) + float32(posting.inBody())
-				length := (text.title + text.body) / (p.title + p.body)
-				t.own += term.weight * count * (saturation + 1) / (count + saturation*(1-lengthShare+lengthShare*length))
-				t.terms |= bit
+			r.score = c.score(p, r)
+			if parent := &c.ofDoc[c.docs[r.doc].parent]; r.score > parent.bestChild {
+				parent.bestChild = r.score
 			}
 		}
 	}
-	for _, d := range c.matched {
-		c.tallies[c.docs[d].parent].inChildren |= c.tallies[d].terms
+	leaders := c.newLeaders(max(want, finalists), matches)
+	for i := range rows {
+		if r := &rows[i]; r.score > 0 {
+			leaders.offer(candidate{r.doc, r.score + sectionShare*c.ofDoc[c.docs[r.doc].parent].bestChild})
+		}
 	}
+	best = leaders.sorted()
+	c.refine(p, best[:min(finalists, len(best))])
+	return best[:min(want, len(best))], matches
+}
+
+// count fills the tallies from the postings of the plan's terms.
+func (c *corpus) count(p *plan, in *scope) {
+	c.ofDoc = append(c.ofDoc, make([]tally, len(c.docs)-len(c.ofDoc))...)
+	c.addRow(p, &text{})
+	for i, term := range p.terms {
+		for _, stem := range term.stems {
+			for _, posting := range c.stemSpelled(stem).postings {
+				text := &c.texts[posting.text()]
+				tally := &c.ofDoc[text.doc]
+				if tally.row == 0 {
+					if text.doc == top || in.hides(text.doc) {
+						continue
+					}
+					tally.row = c.addRow(p, text)
+				}
+				r := &c.rows[tally.row]
+				c.counts[int(tally.row)*len(p.terms)+i] += r.title*float32(posting.inTitle()) + r.body*float32(posting.inBody())
+				if r.terms |= 1 << i; posting.inTitle() > 0 {
+					r.inTitle |= 1 << i
+				}
+			}
+		}
+	}
+	for i := range c.rows {
+		c.ofDoc[c.docs[c.rows[i].doc].parent].inChildren |= c.rows[i].terms
+	}
+}
+
+func (c *corpus) addRow(p *plan, t *text) int32 {
+	c.rows = append(c.rows, row{
+		doc:     t.doc,
+		title:   inTitle * p.title / ((1-lengthShare)*p.title + lengthShare*t.title),
+		body:    p.body / ((1-lengthShare)*p.body + lengthShare*t.body),
+		leaning: selfContained / (selfContained + t.title + t.body),
+	})
+	for range p.terms {
+		c.counts = append(c.counts, 0)
+	}
+	return int32(len(c.rows) - 1)
 }
 
 func (c *corpus) clearTallies() {
-	for _, d := range c.matched {
-		c.tallies[d], c.tallies[c.docs[d].parent] = tally{}, tally{}
+	for i := range c.rows {
+		d := c.rows[i].doc
+		c.ofDoc[d], c.ofDoc[c.docs[d].parent] = tally{}, tally{}
 	}
-	c.matched = c.matched[:0]
+	c.rows, c.counts = c.rows[:0], c.counts[:0]
+	// The table of a long query in a big book is not worth keeping.
+	if cap(c.counts) > 1<<20 {
+		c.counts = nil
+	}
 }
 
-// context scores the terms that a doc lacks and its surroundings have.
-func (c *corpus) context(p *plan, d docID) float32 {
-	doc := &c.docs[d]
-	lacks := ^c.tallies[d].terms
-	parent := &c.tallies[doc.parent]
-	return parentShare*p.weightOf(lacks&parent.terms) +
-		siblingShare*p.weightOf(lacks&(c.tallies[doc.previous].terms|c.tallies[doc.next].terms)) +
-		sectionShare*p.weightOf(lacks&parent.inChildren)
-}
-
-func (p *plan) weightOf(terms termSet) (weight float32) {
-	for ; terms != 0; terms &= terms - 1 {
-		weight += p.terms[bits.TrailingZeros64(uint64(terms))].weight
+// score weighs the terms in and around a doc.
+func (c *corpus) score(p *plan, r *row) (score float32) {
+	rowOf := func(d docID) int { return int(c.ofDoc[d].row) }
+	d := &c.docs[r.doc]
+	width := len(p.terms)
+	own, previous, next := rowOf(r.doc)*width, rowOf(d.previous)*width, rowOf(d.next)*width
+	farBefore, farAfter := rowOf(c.docs[d.previous].previous)*width, rowOf(c.docs[d.next].next)*width
+	parent, grandparent := c.rows[rowOf(d.parent)].inTitle, c.rows[rowOf(c.docs[d.parent].parent)].inTitle
+	section := c.ofDoc[d.parent].inChildren
+	for i := range p.terms {
+		count := c.counts[own+i]
+		// Siblings only make up for what a doc lacks, and lend a term once at most.
+		if count < 1 {
+			lent := func(row int) float32 { return min(1, c.counts[row+i]) }
+			siblings := inPrevious*lent(previous) + inNearby*(lent(next)+lent(farBefore)+lent(farAfter)) + inSection*section.one(i)
+			count += (1 - count) * r.leaning * siblings
+		}
+		count += inParentTitle*parent.one(i) + inGrandparentTitle*grandparent.one(i)
+		score += p.terms[i].weight * count * (saturation + 1) / (count + saturation)
 	}
-	return weight
+	return score
 }

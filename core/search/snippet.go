@@ -44,10 +44,11 @@ func (c *corpus) snippet(n *book.Node, p *plan) (string, []Span) {
 // matchesIn returns the words of text that count as marked terms, joining those that overlap.
 func (c *corpus) matchesIn(text string) (matches []match) {
 	c.scanner.Scan(text, func(t words.Token) {
-		m := match{Span{t.Start, t.End}, c.termsOf(c.spelled[string(t.Text)])}
-		if m.terms == 0 {
+		term := c.termOf(c.spellings.find(t.Text))
+		if term == noTerm {
 			return
 		}
+		m := match{Span{t.Start, t.End}, 1 << term}
 		for len(matches) > 0 && matches[len(matches)-1].End > m.Start {
 			last := matches[len(matches)-1]
 			m = match{Span{min(m.Start, last.Start), max(m.End, last.End)}, m.terms | last.terms}

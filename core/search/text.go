@@ -51,14 +51,14 @@ func (p posting) plusOne(inTitle bool) posting {
 	return p
 }
 
+// addText stores the tokens of a node. They are not found until they are posted.
 func (c *corpus) addText(d docID, n *book.Node) textID {
 	id := textID(len(c.texts))
 	var length lengths
 	c.stream = c.stream[:0]
-	inTitle, counted := true, &length.title
+	counted := &length.title
 	add := func(t words.Token) {
 		w := c.use(t.Text)
-		c.words[c.words[w].stem].post(id, inTitle)
 		code := uint64(w) << 1
 		if t.Kind.Overlays() {
 			code |= 1
@@ -68,7 +68,7 @@ func (c *corpus) addText(d docID, n *book.Node) textID {
 		c.stream = binary.AppendUvarint(c.stream, code)
 	}
 	c.scanner.Scan(n.Title, add)
-	inTitle, counted = false, &length.body
+	counted = &length.body
 	c.stream = append(c.stream, byte(gap))
 	c.scanner.Scan(n.Body, add)
 	for _, key := range propertyKeys(n) {
@@ -82,6 +82,39 @@ func (c *corpus) addText(d docID, n *book.Node) textID {
 	return id
 }
 
+// post enters a text, which must be newer than all that are posted, under its stems.
+func (c *corpus) post(id textID) {
+	inTitle := true
+	for w := range tokens(c.texts[id].stream) {
+		if w == gap {
+			inTitle = false
+			continue
+		}
+		s := &c.stems[c.words[w].stem]
+		if len(s.postings) == 0 || s.postings[len(s.postings)-1].text() != id {
+			s.postings = append(s.postings, posting(id)<<(bodyBits+titleBits))
+			s.texts++
+		}
+		last := &s.postings[len(s.postings)-1]
+		*last = last.plusOne(inTitle)
+	}
+}
+
+// postAll posts every text of a new corpus. It sizes the lists first, as growing
+// them would leave more garbage than there is index.
+func (c *corpus) postAll() {
+	uses := make([]int, len(c.stems))
+	for _, w := range c.words {
+		uses[w.stem] += int(w.uses)
+	}
+	for s := range c.stems {
+		c.stems[s].postings = make([]posting, 0, min(uses[s], len(c.texts)))
+	}
+	for id := range c.texts {
+		c.post(textID(id))
+	}
+}
+
 func propertyKeys(n *book.Node) []string {
 	if len(n.Properties) == 0 {
 		return nil
@@ -92,16 +125,16 @@ func propertyKeys(n *book.Node) []string {
 func (c *corpus) dropText(id textID) {
 	t := c.texts[id]
 	c.texts[id] = text{}
-	c.stems = c.stems[:0]
-	for w := range t.tokens() {
+	var stems []stemID
+	for w := range tokens(t.stream) {
 		if w != gap {
 			c.words[w].uses--
-			c.stems = append(c.stems, c.words[w].stem)
+			stems = append(stems, c.words[w].stem)
 		}
 	}
-	slices.Sort(c.stems)
-	for _, w := range slices.Compact(c.stems) {
-		stem := &c.words[w]
+	slices.Sort(stems)
+	for _, s := range slices.Compact(stems) {
+		stem := &c.stems[s]
 		// Sweeping when half are dead keeps a rare word's list short at a constant cost per edit.
 		if stem.texts--; int(stem.texts) < len(stem.postings)/2 {
 			stem.postings = slices.DeleteFunc(stem.postings, func(p posting) bool { return c.texts[p.text()].doc == top })
@@ -113,15 +146,15 @@ func (c *corpus) dropText(id textID) {
 	c.dead += len(t.stream)
 }
 
-// tokens yields each word, gap between two fields, and whether it is an overlay.
-func (t *text) tokens() iter.Seq2[wordID, bool] {
+// tokens yields each word of a stream, gap between two fields, and whether it is an overlay.
+func tokens(stream []byte) iter.Seq2[wordID, bool] {
 	return func(yield func(wordID, bool) bool) {
-		for rest := t.stream; len(rest) > 0; {
-			code, size := binary.Uvarint(rest)
-			if !yield(wordID(code>>1), code&1 == 1) {
+		for len(stream) > 0 {
+			code, size := binary.Uvarint(stream)
+			if size <= 0 || !yield(wordID(code>>1), code&1 == 1) {
 				return
 			}
-			rest = rest[size:]
+			stream = stream[size:]
 		}
 	}
 }

@@ -104,14 +104,12 @@ func (t *titleTable) add(n *book.Node) {
 	t.titles = append(t.titles, title{n.ID, n.Title, tokens})
 }
 
-var tokenSeed = maphash.MakeSeed()
-
 // hashTokens returns the sorted hashes of a title's tokens, and one of them all.
 func hashTokens(text string) (hashes []uint64, whole uint64) {
 	tokens := titlewords.Of(text)
 	hashes = make([]uint64, len(tokens))
 	for i, token := range tokens {
-		hashes[i] = maphash.String(tokenSeed, token)
+		hashes[i] = maphash.String(hashSeed, token)
 		whole += hashes[i]
 	}
 	slices.Sort(hashes)

@@ -1,118 +1,106 @@
 package search
 
 import (
+	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/search/internal/words"
 )
 
-type wordID uint32
+type (
+	wordID uint32
+	stemID uint32
+)
 
 // gap is no word. In a token stream it parts two fields.
 const gap wordID = 0
 
-// word is a spelling in its two roles: as it occurs in texts, and as a stem.
+// word is a folded spelling as it occurs in texts.
 type word struct {
-	spelling string
-
-	stem   wordID // gap until it first occurs
-	uses   int32  // occurrences in live texts
+	stem   stemID
+	uses   int32 // occurrences in live texts
 	common bool
+}
 
-	terms    termSet // of the query that is running; empty between queries
-	texts    int32   // live ones among the postings
+// stem is what the forms of a word share, and where they occur.
+type stem struct {
 	postings []posting
+	texts    int32 // live ones among the postings
+	term     uint8 // while a plan is marked: the index of the term that it counts as, plus one
 }
 
-// post counts an occurrence in a text, which must be the newest.
-func (w *word) post(id textID, inTitle bool) {
-	last := len(w.postings) - 1
-	if last < 0 || w.postings[last].text() != id {
-		w.postings = append(w.postings, posting(id)<<(bodyBits+titleBits))
-		w.texts++
-		last++
-	}
-	w.postings[last] = w.postings[last].plusOne(inTitle)
-}
-
+// vocabulary holds the words and stems of a corpus. Entry 0 of each is unused,
+// so that looking up what is absent gives an empty one.
 type vocabulary struct {
-	words    []word
-	spelled  map[string]wordID
-	alphabet []wordID // the first so many words, by spelling; made when a prefix is asked for
+	spellings     lexicon[wordID]
+	words         []word
+	stemSpellings lexicon[stemID]
+	stems         []stem
+	alphabet      []wordID // the first so many words, by spelling; made when a prefix is asked for
 }
 
 func newVocabulary() vocabulary {
-	return vocabulary{words: make([]word, 1), spelled: map[string]wordID{}}
+	return vocabulary{
+		spellings: newLexicon[wordID](), words: make([]word, 1),
+		stemSpellings: newLexicon[stemID](), stems: make([]stem, 1),
+	}
 }
 
 // use counts an occurrence of a spelling.
 func (v *vocabulary) use(spelling []byte) wordID {
-	id, known := v.spelled[string(spelling)]
-	if !known {
-		id = v.enter(string(spelling))
-	}
-	if v.words[id].stem == gap {
-		spelling, stemID := v.words[id].spelling, id
-		if stem := words.Stem(spelling); stem != spelling {
-			if stemID, known = v.spelled[stem]; !known {
-				stemID = v.enter(stem)
-			}
+	id, isNew := v.spellings.enter(spelling)
+	if isNew {
+		text := string(spelling)
+		s, isNew := v.stemSpellings.enter([]byte(words.Stem(text)))
+		if isNew {
+			v.stems = append(v.stems, stem{})
 		}
-		v.words[id].stem, v.words[id].common = stemID, words.Common(spelling)
+		v.words = append(v.words, word{stem: s, common: words.Common(text)})
 	}
 	v.words[id].uses++
 	return id
 }
 
-func (v *vocabulary) enter(spelling string) wordID {
-	id := wordID(len(v.words))
-	if len(v.words) == cap(v.words) {
-		v.words = slices.Grow(v.words, len(v.words)) // append's quarter steps would copy five times as much
-	}
-	v.words = append(v.words, word{spelling: spelling})
-	v.spelled[spelling] = id
-	return id
+func (v *vocabulary) stemSpelled(spelling string) *stem {
+	return &v.stems[v.stemSpellings.find([]byte(spelling))]
 }
 
-// lookUp returns a spelling's entry, or the empty one of gap.
-func (v *vocabulary) lookUp(spelling string) *word { return &v.words[v.spelled[spelling]] }
-
-// beginning returns the first few spellings in use that start with prefix.
-func (v *vocabulary) beginning(prefix string) (found []string) {
+// beginning returns, by spelling, the first few words in use that start with prefix.
+func (v *vocabulary) beginning(prefix []byte) (found []wordID) {
 	const most, mostUnsorted = 256, 2048
+	bySpelling := func(a, b wordID) int { return bytes.Compare(v.spellings.text(a), v.spellings.text(b)) }
 	if len(v.words)-len(v.alphabet) > mostUnsorted {
 		for id := len(v.alphabet); id < len(v.words); id++ {
 			v.alphabet = append(v.alphabet, wordID(id))
 		}
-		slices.SortFunc(v.alphabet, func(a, b wordID) int { return strings.Compare(v.words[a].spelling, v.words[b].spelling) })
+		slices.SortFunc(v.alphabet, bySpelling)
 	}
-	first, _ := slices.BinarySearchFunc(v.alphabet, prefix, func(id wordID, prefix string) int {
-		return strings.Compare(v.words[id].spelling, prefix)
+	consider := func(id wordID) (begins bool) {
+		if begins = bytes.HasPrefix(v.spellings.text(id), prefix); begins && v.words[id].uses > 0 {
+			found = append(found, id)
+		}
+		return begins
+	}
+	first, _ := slices.BinarySearchFunc(v.alphabet, prefix, func(id wordID, prefix []byte) int {
+		return bytes.Compare(v.spellings.text(id), prefix)
 	})
 	for _, id := range v.alphabet[first:] {
-		w := &v.words[id]
-		if len(found) == most || !strings.HasPrefix(w.spelling, prefix) {
+		if len(found) == most || !consider(id) {
 			break
-		}
-		if w.uses > 0 {
-			found = append(found, w.spelling)
 		}
 	}
 	for id := len(v.alphabet); id < len(v.words); id++ {
-		if w := &v.words[id]; w.uses > 0 && strings.HasPrefix(w.spelling, prefix) {
-			found = append(found, w.spelling)
-		}
+		consider(wordID(id))
 	}
-	slices.Sort(found)
+	slices.SortFunc(found, bySpelling)
 	return found[:min(most, len(found))]
 }
 
-// near returns the spellings in use that are one typing slip away from typed.
-func (v *vocabulary) near(typed string) (found []string) {
+// near returns the words in use that are one typing slip away from typed.
+func (v *vocabulary) near(typed string) (found []wordID) {
 	for slip := range words.Slips(typed) {
-		if w := &v.words[v.spelled[string(slip)]]; w.uses > 0 {
-			found = append(found, w.spelling)
+		if id := v.spellings.find(slip); v.words[id].uses > 0 {
+			found = append(found, id)
 		}
 	}
 	return found

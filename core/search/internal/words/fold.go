@@ -1,6 +1,7 @@
 package words
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,16 +10,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// maxBytes is about where a word is cut off. Text and query are cut alike.
-const maxBytes = 64
+// MaxBytes is the length of the longest token. Text and query are cut alike.
+const MaxBytes = 64
 
 // fold sets s.text to the word without case, accents, underscores and apostrophes.
 func (s *Scanner) fold(word string) {
 	s.text = s.text[:0]
 	for _, r := range word {
 		switch {
-		case len(s.text) >= maxBytes:
-			return
 		case r == '_' || isApostrophe(r):
 		case r < utf8.RuneSelf:
 			s.text = utf8.AppendRune(s.text, unicode.ToLower(r))
@@ -32,6 +31,10 @@ func (s *Scanner) fold(word string) {
 				s.folded[r] = folded
 			}
 			s.text = append(s.text, folded...)
+		}
+		if len(s.text) > MaxBytes {
+			s.text = bytes.ToValidUTF8(s.text[:MaxBytes], nil)
+			return
 		}
 	}
 }

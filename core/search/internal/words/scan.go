@@ -59,7 +59,7 @@ func (s *Scanner) Scan(text string, emit func(Token)) {
 		s.base, s.origin = at, s.origin[:0]
 		switch {
 		case seen == lower && kept == 0:
-			s.text = append(s.text[:0], run[:min(len(run), maxBytes)]...)
+			s.text = append(s.text[:0], run[:min(len(run), MaxBytes)]...)
 			emit(Token{s.text, at, end, Word})
 		case seen&foreign == 0:
 			s.name(run, 0)

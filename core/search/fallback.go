@@ -1,0 +1,70 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/outlinemcp/outline-mcp/core/search/internal/words"
+)
+
+const (
+	maxCorrections = 8  // words of a query that fall back
+	maxStandIns    = 16 // for one such word
+	minPrefixChars = 3
+	minTypoChars   = 4
+)
+
+func (t *term) mayFallBack() bool {
+	return (t.kind == words.Word || t.kind == words.Name) && !t.quoted && !t.common &&
+		utf8.RuneCountInString(t.spelling) >= minPrefixChars && strings.ContainsFunc(t.spelling, unicode.IsLetter)
+}
+
+// fallBack lets the words that the term begins stand in for it, or else those
+// that it is a slip for. It returns them, the most used first.
+func (t *term) fallBack(sources []Source) (tried []string) {
+	found := standIns(sources, func(c *corpus) []wordID { return c.beginning([]byte(t.spelling)) })
+	if len(found) == 0 && utf8.RuneCountInString(t.spelling) >= minTypoChars {
+		found = standIns(sources, func(c *corpus) []wordID { return c.near(t.spelling) })
+	}
+	t.stems = nil
+	for _, s := range found {
+		t.stems = append(t.stems, s.stem)
+		t.texts += s.texts
+		tried = append(tried, s.spelling)
+	}
+	return tried
+}
+
+type standIn struct {
+	spelling, stem string
+	texts          int
+}
+
+// standIns returns the most used of the words that find names, one for each stem.
+func standIns(sources []Source, find func(*corpus) []wordID) (found []standIn) {
+	for _, source := range sources {
+		source.read(func(c *corpus) {
+			for _, id := range find(c) {
+				if w := c.words[id]; !w.common {
+					found = append(found, standIn{spelling: string(c.spellings.text(id)), stem: string(c.stemSpellings.text(w.stem))})
+				}
+			}
+		})
+	}
+	slices.SortFunc(found, func(a, b standIn) int {
+		return cmp.Or(strings.Compare(a.stem, b.stem), strings.Compare(a.spelling, b.spelling))
+	})
+	found = slices.CompactFunc(found, func(a, b standIn) bool { return a.stem == b.stem })
+	for _, source := range sources {
+		source.read(func(c *corpus) {
+			for i := range found {
+				found[i].texts += int(c.stemSpelled(found[i].stem).texts)
+			}
+		})
+	}
+	slices.SortStableFunc(found, func(a, b standIn) int { return cmp.Compare(b.texts, a.texts) })
+	return found[:min(len(found), maxStandIns)]
+}
