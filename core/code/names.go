@@ -10,7 +10,7 @@ import (
 // mostNames is how many names an error message lists.
 const mostNames = 8
 
-// matchNames returns the qualified names that wanted stands for: itself if it is
+// matchNames returns those of the sorted names that wanted stands for: itself if it is
 // among them, else those that end in it. "Type::Method" reads as "Type.Method".
 func matchNames(wanted string, names []string) []string {
 	if slices.Contains(names, wanted) {
@@ -26,7 +26,15 @@ func matchNames(wanted string, names []string) []string {
 			found = append(found, name)
 		}
 	}
-	return found
+	// A declaration may go by its name both with and without a namespace.
+	return slices.DeleteFunc(found, func(name string) bool {
+		for _, shorter, _ := strings.Cut(name, "."); len(shorter) > len(wanted); _, shorter, _ = strings.Cut(shorter, ".") {
+			if _, known := slices.BinarySearch(names, shorter); known {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // suggest ends a sentence with the names nearest to wanted. Names are compared

@@ -1,0 +1,100 @@
+package treesitter
+
+import (
+	"container/list"
+	"crypto/sha256"
+	"io/fs"
+	"sync"
+	"time"
+
+	"github.com/outlinemcp/outline-mcp/core/code"
+)
+
+// cacheBytes bounds what is remembered of parsed files.
+const cacheBytes = 128 << 20
+
+// stamp is the metadata that tells whether a file has changed. Times are in nanoseconds.
+type stamp struct {
+	size, modified int64
+	// changed cannot be set back, unlike modified. It is 0 where the system has none.
+	changed int64
+	inode   uint64
+}
+
+func stampOf(info fs.FileInfo) stamp {
+	s := stamp{size: info.Size(), modified: info.ModTime().UnixNano()}
+	s.changed, s.inode = systemStamp(info)
+	return s
+}
+
+// settledBy reports whether any write after a moment must alter the stamp. That is
+// not so while the file system's clock may still be on the tick of the last write.
+func (s stamp) settledBy(moment time.Time) bool {
+	last := max(s.modified, s.changed)
+	tick := 50 * time.Millisecond
+	if last%int64(time.Second) == 0 {
+		tick = 3 * time.Second
+	}
+	return moment.Add(-tick).UnixNano() > last
+}
+
+type cacheKey struct {
+	path string
+	view code.Detail
+}
+
+type cached struct {
+	value  any
+	weight int
+	sum    [sha256.Size]byte
+	stamp  stamp
+	// Until it is settled the stamp proves nothing, and sum is compared instead.
+	settled bool
+}
+
+// cache drops the least recently used values when it is over its size.
+type cache struct {
+	mu      sync.Mutex
+	room    int
+	byKey   map[cacheKey]*list.Element
+	recency list.List
+}
+
+type cacheItem struct {
+	key cacheKey
+	cached
+}
+
+func (i *cacheItem) bytes() int { return i.weight + len(i.key.path) + 400 }
+
+func newCache(bytes int) *cache { return &cache{room: bytes, byKey: map[cacheKey]*list.Element{}} }
+
+func (c *cache) get(key cacheKey) (cached, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	element, found := c.byKey[key]
+	if !found {
+		return cached{}, false
+	}
+	c.recency.MoveToFront(element)
+	return element.Value.(*cacheItem).cached, true
+}
+
+func (c *cache) put(key cacheKey, value cached) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if old, found := c.byKey[key]; found {
+		c.remove(old)
+	}
+	item := &cacheItem{key, value}
+	c.byKey[key] = c.recency.PushFront(item)
+	for c.room -= item.bytes(); c.room < 0; {
+		c.remove(c.recency.Back())
+	}
+}
+
+func (c *cache) remove(element *list.Element) {
+	item := c.recency.Remove(element).(*cacheItem)
+	delete(c.byKey, item.key)
+	c.room += item.bytes()
+}

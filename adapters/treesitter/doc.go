@@ -1,2 +1,0 @@
-// Package treesitter finds and parses source files.
-package treesitter

@@ -1,0 +1,34 @@
+//go:build cgo
+
+package language
+
+import grammar "github.com/smacker/go-tree-sitter/java"
+
+var java = Language{Scheme: "java-1", extensions: []string{".java"}, describe: func() table {
+	return table{
+		grammar: grammar.GetLanguage(),
+		rules: map[string]rule{
+			"class_declaration":                   container,
+			"interface_declaration":               container,
+			"enum_declaration":                    container,
+			"record_declaration":                  container,
+			"annotation_type_declaration":         container,
+			"enum_body_declarations":              group,
+			"enum_constant":                       container,
+			"method_declaration":                  function,
+			"constructor_declaration":             function,
+			"compact_constructor_declaration":     function,
+			"annotation_type_element_declaration": constant,
+			"field_declaration":                   wrapper,
+			"constant_declaration":                wrapper,
+			"variable_declarator":                 constant,
+		},
+		annotations: []string{"annotation", "marker_annotation"},
+		style: style{
+			ignored: func(n node) bool {
+				return n.Is(",") && n.Parent().Is("enum_body") || n.Is(";") && n.Parent().Is("enum_body_declarations", "class_body")
+			},
+			grouping: func(n node) bool { return n.Is("inferred_parameters") },
+		},
+	}
+}}

@@ -1,0 +1,77 @@
+//go:build cgo
+
+package language
+
+// void *outline_guarded_ruby(void);
+import "C"
+
+import (
+	"strings"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	_ "github.com/smacker/go-tree-sitter/ruby" // links the grammar that ruby.c guards
+)
+
+var ruby = Language{Scheme: "ruby-1", extensions: []string{".rb", ".rake", ".gemspec"}, describe: func() table {
+	return table{
+		grammar: sitter.NewLanguage(C.outline_guarded_ruby()),
+		rules: map[string]rule{
+			"module":           container,
+			"class":            container,
+			"singleton_class":  func(n node) shape { return group(n.Field("body")) },
+			"method":           function,
+			"singleton_method": function,
+			"alias":            constant,
+			"assignment":       rubyConstant,
+			"call":             rubyCall,
+			"argument_list":    wrapper,
+			"if":               group,
+			"unless":           group,
+			"then":             group,
+			"elsif":            group,
+			"else":             group,
+			"begin":            group,
+		},
+		trailers: []string{"heredoc_body"},
+		style: style{
+			// The quotes that matter show in the tree, as escapes and interpolations.
+			ignored: func(n node) bool {
+				return !n.Named() && (n.Is(";", "then") || n.Is(`"`) && n.Parent().Is("string") && firstNamed(n.Parent()).Exists())
+			},
+			bare: map[string]string{"method_parameters": "parameters", "argument_list": "arguments"},
+			spell: map[string]func(node) string{"string_content": func(n node) string {
+				if strings.Contains(n.Text(), `\`) {
+					return n.Parent().First().Text() + n.Text()
+				}
+				return n.Text()
+			}},
+		},
+	}
+}}
+
+func rubyConstant(n node) shape {
+	left, right := n.Field("left"), n.Field("right")
+	if !left.Is("constant", "scope_resolution") {
+		return shape{}
+	}
+	// As in "Point = Struct.new(:x) do … end".
+	if block := right.Field("block").Field("body"); block.Exists() && right.Field("method").Text() == "new" {
+		return shape{names: texts(left), body: right.Field("block"), members: block}
+	}
+	return shape{names: texts(left), value: right}
+}
+
+// rubyCall finds attributes, and methods in calls such as "private def name".
+func rubyCall(n node) shape {
+	arguments := n.Field("arguments")
+	if !strings.HasPrefix(n.Field("method").Text(), "attr_") {
+		return shape{wraps: arguments.Child("method", "singleton_method").Exists()}
+	}
+	var s shape
+	for argument := range arguments.Children() {
+		if argument.Is("simple_symbol") {
+			s.names = append(s.names, strings.TrimPrefix(argument.Text(), ":"))
+		}
+	}
+	return s
+}

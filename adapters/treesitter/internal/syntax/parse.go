@@ -1,0 +1,89 @@
+//go:build cgo
+
+// Package syntax parses source text with tree-sitter into a tree of plain Go data.
+package syntax
+
+// #include <stdlib.h>
+// #include "flatten.h"
+import "C"
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	sitter "github.com/smacker/go-tree-sitter"
+)
+
+// Deep is the depth beyond which a tree counts as deeply nested.
+const Deep = 500
+
+// ErrGaveUp says that parsing ran out of time or memory.
+var ErrGaveUp = errors.New("the parser gave up")
+
+// Grammar is a language, ready to parse. It is safe for concurrent use.
+type Grammar struct {
+	language unsafe.Pointer
+	types    []string
+	fields   []string
+	opaque   []C.bool
+}
+
+// NewGrammar prepares a language. A shallow parse may leave out the descendants
+// of nodes of the opaque types.
+func NewGrammar(language *sitter.Language, opaque []string) *Grammar {
+	// The binding's Language only wraps the C pointer, which it does not export.
+	g := &Grammar{language: reflect.ValueOf(language).Elem().FieldByName("ptr").UnsafePointer(), fields: []string{""}}
+	for symbol := range language.SymbolCount() {
+		name := language.SymbolName(sitter.Symbol(symbol))
+		g.types = append(g.types, name)
+		g.opaque = append(g.opaque, C.bool(slices.Contains(opaque, name)))
+	}
+	for language.FieldName(len(g.fields)) != "" {
+		g.fields = append(g.fields, language.FieldName(len(g.fields)))
+	}
+	return g
+}
+
+// Tree is a parsed file.
+type Tree struct {
+	Source string
+	// FirstError is the offset of the first syntax error, or -1.
+	FirstError int
+	// DeeplyNested says that some node lies more than Deep levels down.
+	DeeplyNested bool
+
+	grammar *Grammar
+	nodes   []C.flat_node
+}
+
+// Parse parses source, which must be shorter than 4 GiB, within the timeout.
+func (g *Grammar) Parse(ctx context.Context, source string, shallow bool, timeout time.Duration) (*Tree, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	cancel := new(uintptr)
+	defer context.AfterFunc(ctx, func() { atomic.StoreUintptr(cancel, 1) })()
+	var opaque *C.bool
+	if shallow {
+		opaque = &g.opaque[0]
+	}
+	options := C.flat_options{language: g.language, timeout_micros: C.uint64_t(timeout.Microseconds()), symbol_count: C.uint32_t(len(g.types)), deep: Deep}
+	text := (*C.char)(unsafe.Pointer(unsafe.StringData(source)))
+	flat := C.outline_flatten(text, C.uint32_t(len(source)), options, opaque, (*C.size_t)(unsafe.Pointer(cancel)))
+	if flat.nodes == nil {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		return nil, ErrGaveUp
+	}
+	defer C.free(unsafe.Pointer(flat.nodes))
+	return &Tree{
+		Source: source, FirstError: int(flat.first_error), DeeplyNested: flat.deepest > Deep,
+		grammar: g, nodes: slices.Clone(unsafe.Slice(flat.nodes, flat.count)),
+	}, nil
+}

@@ -1,0 +1,191 @@
+package treesitter
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+	"unsafe"
+
+	"github.com/outlinemcp/outline-mcp/core/code"
+)
+
+// maxParsedBytes is the size of the largest file that is parsed.
+const maxParsedBytes = 8 << 20
+
+// parser is a language, as far as this package needs one.
+type parser interface {
+	Outline(ctx context.Context, source string, detail code.Detail) (*code.Parsed, string, error)
+	Fingerprints(ctx context.Context, source string) (code.Fingerprints, error)
+}
+
+// content is a file as it was read. A file over the limit has a sum but no text.
+type content struct {
+	text string
+	size int64
+	sum  [sha256.Size]byte
+}
+
+func (c content) check() error {
+	const sniffed = 8000 // as git does
+	switch {
+	case c.size > maxParsedBytes:
+		return tooLarge(c.size)
+	case strings.Contains(c.text[:min(len(c.text), sniffed)], "\x00"):
+		return errors.New("a binary file, or text in UTF-16")
+	}
+	return nil
+}
+
+func tooLarge(size int64) error {
+	return fmt.Errorf("too large: %d bytes, over the limit of %d MiB", size, maxParsedBytes>>20)
+}
+
+func unsupported(path string) error {
+	if !Available {
+		return errors.New("this binary was built without cgo, so it has no parsers")
+	}
+	return fmt.Errorf("unsupported file type %q", filepath.Ext(path))
+}
+
+type outline struct {
+	parsed  *code.Parsed
+	problem string
+}
+
+func (s *Source) outline(ctx context.Context, f found, detail code.Detail) (parsed *code.Parsed, problem string) {
+	language, _ := parserFor(f.path)
+	switch {
+	case language == nil:
+		return nil, "skipped: " + unsupported(f.path).Error()
+	case f.info.Size() > maxParsedBytes:
+		return nil, "skipped: " + tooLarge(f.info.Size()).Error()
+	}
+	result, err := load(ctx, s, f, detail, func(c content) (o outline, weight int) {
+		err := c.check()
+		if err == nil {
+			o.parsed, o.problem, err = language.Outline(ctx, c.text, detail)
+		}
+		if err != nil {
+			return outline{problem: "skipped: " + err.Error()}, 0
+		}
+		if detail == code.WithDeclarations {
+			return o, len(c.text) + declarationsWeight(o.parsed.Declarations)
+		}
+		return o, nodeWeight(&o.parsed.Syntax)
+	})
+	if err != nil {
+		return nil, "skipped: unreadable: " + reason(err)
+	}
+	return result.parsed, result.problem
+}
+
+// fingerprintsView keys fingerprints in the cache, beside the values of code.Detail.
+const fingerprintsView code.Detail = -1
+
+func (s *Source) fingerprints(ctx context.Context, f found) (*code.Fingerprints, error) {
+	return load(ctx, s, f, fingerprintsView, func(c content) (*code.Fingerprints, int) {
+		var prints code.Fingerprints
+		err := c.check()
+		if language, _ := parserFor(f.path); language == nil {
+			err = unsupported(f.path)
+		} else if err == nil {
+			prints, err = language.Fingerprints(ctx, c.text)
+		}
+		if err != nil {
+			prints.Problem = err.Error()
+		}
+		prints.Bytes = hex.EncodeToString(c.sum[:16])
+		weight := 0
+		for name := range prints.Declarations {
+			weight += len(name) + 96
+		}
+		return &prints, weight
+	})
+}
+
+// load returns what derive makes of a file, from the cache if the file is the same.
+func load[V any](ctx context.Context, s *Source, f found, view code.Detail, derive func(content) (V, int)) (value V, err error) {
+	key := cacheKey{f.path, view}
+	known, cached := s.cache.get(key)
+	if cached && known.settled && known.stamp == stampOf(f.info) {
+		return known.value.(V), nil
+	}
+	share := min(f.info.Size(), maxParsedBytes)
+	if err := s.parsing.Acquire(ctx, share); err != nil {
+		return value, err
+	}
+	defer s.parsing.Release(share)
+	readAt := time.Now()
+	c, stamp, err := s.read(ctx, f.path)
+	if err != nil {
+		return value, err
+	}
+	if !cached || known.sum != c.sum {
+		known.value, known.weight = derive(c)
+	}
+	if err := ctx.Err(); err != nil {
+		return value, err
+	}
+	known.sum, known.stamp, known.settled = c.sum, stamp, stamp.settledBy(readAt)
+	s.cache.put(key, known)
+	return known.value.(V), nil
+}
+
+func (s *Source) read(ctx context.Context, path string) (content, stamp, error) {
+	file, info, err := s.disk.openRegular(path)
+	if err != nil {
+		return content{}, stamp{}, err
+	}
+	defer file.Close()
+	var c content
+	var text strings.Builder
+	if info.Size() <= maxParsedBytes {
+		text.Grow(int(info.Size()))
+	}
+	hash := sha256.New()
+	buffer := make([]byte, min(info.Size()+1, 64<<10))
+	// Stopping at the size also ends the reading of a file that keeps growing.
+	for c.size < info.Size() && err == nil {
+		var n int
+		n, err = file.Read(buffer)
+		hash.Write(buffer[:n])
+		if c.size += int64(n); info.Size() <= maxParsedBytes {
+			text.Write(buffer[:n])
+		}
+		if ctx.Err() != nil {
+			err = ctx.Err()
+		}
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return content{}, stamp{}, err
+	}
+	c.text = text.String()
+	hash.Sum(c.sum[:0])
+	return c, stampOf(info), nil
+}
+
+func nodeWeight(n *code.Node) int {
+	weight := int(unsafe.Sizeof(*n)) + len(n.Name)
+	for i := range n.Children {
+		weight += nodeWeight(&n.Children[i])
+	}
+	return weight
+}
+
+func declarationsWeight(declarations []code.Declaration) int {
+	weight := 0
+	for i := range declarations {
+		d := &declarations[i]
+		weight += int(unsafe.Sizeof(*d)) + len(d.Signature) + declarationsWeight(d.Members)
+		for _, name := range d.Names {
+			weight += int(unsafe.Sizeof(name)) + len(name)
+		}
+	}
+	return weight
+}
