@@ -25,7 +25,7 @@ func historyTools() []Tool {
 // briefChars bounds the fields of one change in a listing of many nodes' changes.
 const briefChars = 1200
 
-const seeNodeHistory = "… (cut; node_history shows all of it)\n"
+const seeNodeHistory = "… (cut; see node_history)\n"
 
 type nodeHistoryArgs struct {
 	inBook

@@ -51,7 +51,9 @@ func updateNode(c *call, a nodeUpdateArgs) error {
 	if err != nil {
 		return err
 	}
-	if diverted(written) > 0 {
+	// The same edit sent twice within a millisecond records nothing, yet is still only pending.
+	actor, p := c.actor(a.By), updated.Proposal
+	if actor.Guarded && written.Before.Protected(updated.ID) && p != nil && p.By == actor.Name && !updated.ProposalStale() {
 		c.out.Printf("Proposed a revision of %s\nThe node is protected, so your edit is a pending revision until a person approves it with `outline-mcp review`.",
 			identified(written.After, updated))
 	} else {
@@ -61,10 +63,9 @@ func updateNode(c *call, a nodeUpdateArgs) error {
 	return nil
 }
 
-// diverted counts the edits that became pending revisions.
-func diverted(written service.Written) (count int) {
+func countActions(written service.Written, action book.Action) (count int) {
 	for _, change := range written.Changes {
-		if change.Action == book.ActionPropose {
+		if change.Action == action {
 			count++
 		}
 	}
@@ -74,6 +75,9 @@ func diverted(written service.Written) (count int) {
 func (c *call) noteUpdate(written service.Written, ignored []string) {
 	if len(written.Changes) == 0 {
 		c.out.Linef("No change: every value was as asked already, so nothing was recorded.")
+	}
+	if count := countActions(written, book.ActionReject); count > 0 {
+		c.out.Linef("Back to the protected text, so %s withdrawn.", plural(count, "pending revision"))
 	}
 	slices.Sort(ignored)
 	for _, field := range slices.Compact(ignored) {
@@ -113,7 +117,7 @@ func updateNodes(c *call, a batchUpdateArgs) error {
 		return err
 	}
 	c.out.Print(run.complete())
-	if count := diverted(written); count > 0 {
+	if count := countActions(written, book.ActionPropose); count > 0 {
 		c.out.Linef("The nodes are protected, so your edits are %s until a person approves them with `outline-mcp review`.", plural(count, "pending revision"))
 	}
 	c.noteUpdate(written, ignored)
