@@ -59,6 +59,16 @@ type Hit struct {
 	Marks []Span
 }
 
+// SupersededBy returns the first node, not retired, that has a "supersedes" link to the hit, or nil.
+func (h Hit) SupersededBy() *book.Node {
+	for _, link := range h.Book.Backlinks(h.Node.ID) {
+		if link.Rel == "supersedes" && !h.Book.Retired(link.Source.ID) {
+			return link.Source
+		}
+	}
+	return nil
+}
+
 // Span is a range of bytes.
 type Span struct{ Start, End int }
 

@@ -13,7 +13,7 @@ func Catalogue() []Tool {
 		[]Tool{importTool(), routingTool()},
 		exportTools(),
 		snapshotTools(),
-		[]Tool{nodeGetTool(), nodeQueryTool()},
+		[]Tool{nodeGetTool(), nodeQueryTool(), searchTool()},
 		createTools(),
 		updateTools(),
 		moveTools(),

@@ -79,6 +79,9 @@ func createNode(c *call, a nodeCreateArgs) error {
 	}
 	c.out.Printf("Created: %s", identified(written.After, created))
 	c.noteProtectedDraft(written, created)
+	if twin := c.Service.SimilarTitle(written.After, created); twin != nil {
+		c.out.Linef("Similar title: %s. If it is the same note, update that one and remove this one.", identified(written.After, twin))
+	}
 	return nil
 }
 

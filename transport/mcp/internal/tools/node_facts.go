@@ -19,7 +19,7 @@ func (r nodeReading) facts(v book.Visit) string {
 		}
 	}
 	text.WriteString("# " + report.Endpoint(b, n.ID) + "\n")
-	line("Path", strings.Join(r.path(n), " > "))
+	line("Path", strings.Join(pathTo(r.book, n), " > "))
 	line("Type", string(n.Type))
 	line("Status", r.status(v))
 	if n.UpdatedAt != 0 {

@@ -19,14 +19,12 @@ type viewer func(n *book.Node, bodyChars, otherChars int) any
 func (c *call) fitNodes(p paging, all []book.Visit, view viewer) (nodes []json.RawMessage, next *int, err error) {
 	nodes = []json.RawMessage{}
 	for _, v := range page(p, all) {
-		encoded, fits := c.out.Fit(view(v.Node, math.MaxInt32, math.MaxInt32))
-		if !fits && len(nodes) > 0 {
-			break
+		encoded, err := c.fitNode(v.Node, view, len(nodes) == 0)
+		if err != nil {
+			return nil, nil, err
 		}
-		if !fits {
-			if encoded, err = c.squeeze(v.Node, view); err != nil {
-				return nil, nil, err
-			}
+		if encoded == nil {
+			break
 		}
 		nodes = append(nodes, encoded)
 	}
@@ -34,6 +32,14 @@ func (c *call) fitNodes(p paging, all []book.Visit, view viewer) (nodes []json.R
 		next = &end
 	}
 	return nodes, next, nil
+}
+
+// fitNode encodes a node whole, or returns nil if there is no room for that and it is not the first.
+func (c *call) fitNode(n *book.Node, view viewer, first bool) (json.RawMessage, error) {
+	if encoded, fits := c.out.Fit(view(n, math.MaxInt32, math.MaxInt32)); fits || !first {
+		return encoded, nil
+	}
+	return c.squeeze(n, view)
 }
 
 // squeeze fits the first node of a page, which may not be left out: with less of

@@ -90,9 +90,10 @@ type nodeReading struct {
 	bodyOffset int
 }
 
-func (r nodeReading) path(n *book.Node) []string {
+// pathTo returns the titles of a node's ancestors, from the top down.
+func pathTo(b *book.Book, n *book.Node) []string {
 	path := []string{}
-	for _, ancestor := range r.book.Ancestors(n.ID) {
+	for _, ancestor := range b.Ancestors(n.ID) {
 		path = append(path, book.OneLine(ancestor.Title))
 	}
 	return path
@@ -145,7 +146,7 @@ type fullView struct {
 func (r nodeReading) view(n *book.Node, bodyChars, otherChars int) any {
 	v := fullView{nodeView: viewOf(r.book, n), ChildrenTotal: r.book.ChildCount(n.ID)}
 	v.shorten(otherChars)
-	v.Path = shortenList(&v.nodeView, r.path(n), otherChars)
+	v.Path = shortenList(&v.nodeView, pathTo(r.book, n), otherChars)
 	v.Children = shortenList(&v.nodeView, r.children(n), otherChars)
 	v.Anchors = shortenList(&v.nodeView, r.anchors(n), otherChars)
 	var body string

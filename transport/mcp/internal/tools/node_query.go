@@ -119,23 +119,31 @@ func (r queryResult) entry(place int, n *book.Node, first bool) string {
 	}
 	line("Match", book.Snippet(n.Body, r.query.Text, snippetWidth))
 	if r.withBody {
-		body, next := setOff(n.Body), (*int)(nil)
-		// Only the first entry is cut; a later one starts the next page instead.
-		if room := r.out.Room() - reply.Chars(text.String()+bodyCutLine(n, math.MaxInt32)) - len("   Body: \n      ---\n"); first {
-			for chars := max(1, room); reply.Chars(body) > room && chars > 0; chars = chars * 3 / 4 {
-				body, next = bodyPart(n.Body, 0, chars)
-				body = setOff(body)
-			}
-		}
-		line("Body", body)
-		if next != nil {
-			text.WriteString("   " + bodyCutLine(n, *next))
-		}
+		text.WriteString(r.bodyField(n, text.String(), first))
 	}
 	return text.String() + "   ---\n"
 }
 
-var layoutLine = regexp.MustCompile(`\n(   (---|\||[A-Z][A-Za-z]+: )|[0-9]+\. \[[0-9a-f]{8}\] |# Query Results |… )`)
+// bodyField gives the lines for a node's body, to follow the rest of its entry.
+// Only the first entry of a page is cut; a later one starts the next page instead.
+func (c *call) bodyField(n *book.Node, entry string, first bool) (field string) {
+	body, next := setOff(n.Body), (*int)(nil)
+	if room := c.out.Room() - reply.Chars(entry+bodyCutLine(n, math.MaxInt32)) - len("   Body: \n      ---\n"); first {
+		for chars := max(1, room); reply.Chars(body) > room && chars > 0; chars = chars * 3 / 4 {
+			body, next = bodyPart(n.Body, 0, chars)
+			body = setOff(body)
+		}
+	}
+	if body != "" {
+		field = "   Body: " + body + "\n"
+	}
+	if next != nil {
+		field += "   " + bodyCutLine(n, *next)
+	}
+	return field
+}
+
+var layoutLine = regexp.MustCompile(`\n(   (---|\||[A-Z][A-Za-z]+: )|[0-9]+\. \[[0-9a-f]{8}\] |# (Query|Search) Results |… )`)
 
 // setOff marks the later lines of a body if one of them could pass for a line
 // of the listing. Any other body stays as it is, to be copied exactly.
