@@ -79,7 +79,7 @@ func adoptFolderFile(folder *mdimport.Note) *mdimport.Note {
 	own := folder.Children[at]
 	own.Children = slices.Delete(folder.Children, at, at+1)
 	// Of the two names, the one that was changed gives the title.
-	if foldName(stem(own.Path)) != foldName(name) && !own.Exported.Renamed {
+	if file := stem(own.Path); file == own.Exported.Name && foldName(file) != foldName(name) {
 		own.Exported.Node.Title = folder.Title
 	}
 	return own

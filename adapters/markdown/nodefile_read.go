@@ -80,7 +80,7 @@ func parseExported(name, front, body string) (*mdimport.Note, error) {
 	}
 	n.Body = joinBlocks(added.rest, n.Body)
 
-	note := &mdimport.Note{Path: name, Title: n.Title, Aliases: added.aliases, Folder: meta.Folder, Exported: &mdimport.Exported{Node: n, Sum: meta.Sum, Renamed: meta.Name != stem(name)}}
+	note := &mdimport.Note{Path: name, Title: n.Title, Aliases: added.aliases, Folder: meta.Folder, Exported: &mdimport.Exported{Node: n, Sum: meta.Sum, Name: meta.Name}}
 	source := []byte(n.Body)
 	note.References = append(wikilinksIn(theirs), referencesIn(commonMark.Parse(source), source)...)
 	return note, nil

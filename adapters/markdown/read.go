@@ -3,6 +3,7 @@
 package markdown
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,8 +26,22 @@ type Reader struct{}
 
 var _ mdimport.Reader = Reader{}
 
-// ReadText reads text as the content of a file called name.
+// ReadText reads text as the content of a file called name. Text without a name
+// is called as its first heading or line is, so that two texts stay two sources.
 func (Reader) ReadText(name, text string) (*mdimport.Source, error) {
+	if name == "" {
+		note, err := parseBytes("the content", []byte(text))
+		if err != nil {
+			return nil, err
+		}
+		title, _, _ := strings.Cut(note.Body, "\n")
+		if len(note.Children) > 0 {
+			title = note.Children[0].Title
+		} else if note.Exported != nil {
+			title = note.Exported.Name
+		}
+		name = portableName(title) + extension
+	}
 	note, err := parseBytes(name, []byte(text))
 	if err != nil {
 		return nil, err
@@ -41,7 +56,7 @@ func (Reader) ReadPath(ctx context.Context, fsys fs.FS, name string, options mdi
 	if err != nil {
 		return nil, unreadable(name, err)
 	}
-	r := &reading{fsys: fsys, root: name, options: options, source: &mdimport.Source{Name: norm.NFC.String(path.Base(name))}}
+	r := &reading{fsys: fsys, root: name, options: options, source: &mdimport.Source{Name: norm.NFC.String(cmp.Or(options.Name, path.Base(name)))}}
 	switch {
 	case info.IsDir():
 		err = r.readFolder(ctx)
@@ -225,6 +240,8 @@ func diskFault(verb, name string, err error) error {
 	}
 	kind := fault.Unavailable
 	switch {
+	case fault.KindOf(err) != "":
+		return err // a confined file system has worded it already
 	case errors.Is(err, fs.ErrNotExist):
 		kind = fault.NotFound
 	case errors.Is(err, fs.ErrPermission):

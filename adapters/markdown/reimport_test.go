@@ -78,7 +78,7 @@ func TestNodesEditedInTheBookAreLeftAloneAndReported(t *testing.T) {
 	d.importFiles(changed)
 	equal(t, len(d.changes), 0)
 	equal(t, d.kept(), "A: edited in the book; B: edited in the book and in the source; C: gone from the source, but edited in the book")
-	if text := d.report.Describe(d.Book, 1); !strings.Contains(text, `1-1. "A"`) || !strings.Contains(text, "and 2 more") {
+	if text := d.report.Text(d.Book, nil, false, 1); !strings.Contains(text, `1-1. "A"`) || !strings.Contains(text, "and 2 more") {
 		t.Error(text)
 	}
 	d.importWith(changed, mdimport.Options{Force: true})

@@ -8,13 +8,14 @@ import (
 
 // CheckFileSize refuses a file that is too large for the import tool.
 func CheckFileSize(size int64) error {
-	if size > maxFileBytes {
-		return fault.Invalid.Errorf("it is larger than the limit of %d MiB: use `outline-mcp import` on the command line, which has none", maxFileBytes>>20)
+	if size > MaxFileBytes {
+		return fault.Invalid.Errorf("it is larger than the limit of %d MiB: use `outline-mcp import` on the command line, which has none", MaxFileBytes>>20)
 	}
 	return nil
 }
 
-const maxFileBytes = 256 << 20
+// MaxFileBytes is the most that the import tool reads.
+const MaxFileBytes = 256 << 20
 
 // cappedReader fails once its source has given more than the import tool reads.
 type cappedReader struct {

@@ -59,11 +59,17 @@ func (r *Report) count(old, now *book.Node, changed, inSource bool) {
 	}
 }
 
-// Describe words the report, naming at most listed of the kept nodes as they
-// stand in the merged book.
-func (r *Report) Describe(merged *book.Book, listed int) string {
+// Text describes the import that made these changes, or that would make them in
+// a dry run. It names at most listed of the kept nodes, as they stand in the
+// merged book, and has no final newline.
+func (r *Report) Text(merged *book.Book, changes []book.Change, dryRun bool, listed int) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Nodes: %d created, %d updated, %d archived, %d revived, %d unchanged.\n", r.Created, r.Updated, r.Archived, r.Revived, r.Unchanged)
+	verb, would := "Imported", ""
+	if dryRun {
+		verb, would = "Dry run: would import", "would be "
+	}
+	fmt.Fprintf(&text, "%s %s: %d created, %d updated, %d archived, %d revived, %d unchanged (%d history entries %srecorded)\n",
+		verb, book.Quote(r.Source), r.Created, r.Updated, r.Archived, r.Revived, r.Unchanged, len(changes), would)
 	fmt.Fprintf(&text, "Files: %d read", r.Files)
 	if r.Skipped > 0 {
 		fmt.Fprintf(&text, ", %d skipped (hidden or not Markdown)", r.Skipped)
@@ -75,15 +81,25 @@ func (r *Report) Describe(merged *book.Book, listed int) string {
 	if r.MaxDepth > 0 {
 		fmt.Fprintf(&text, "max_depth raised to %d.\n", r.MaxDepth)
 	}
-	if len(r.Kept) == 0 {
-		return text.String()
+	if r.Archived > 0 {
+		text.WriteString("The archived nodes came from an earlier import of this name. If this is another source, import it under another source name or parent instead.\n")
 	}
-	fmt.Fprintf(&text, "Left alone: %d (force lets the source win).\n", len(r.Kept))
+	r.writeKept(&text, merged, listed)
+	if dryRun {
+		text.WriteString("Nothing changed.")
+	}
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+func (r *Report) writeKept(text *strings.Builder, merged *book.Book, listed int) {
+	if len(r.Kept) == 0 {
+		return
+	}
+	fmt.Fprintf(text, "Left alone: %d (force lets the source win).\n", len(r.Kept))
 	for _, kept := range r.Kept[:min(listed, len(r.Kept))] {
-		fmt.Fprintf(&text, "  %s. %s (id: %s): %s\n", merged.Number(kept.Node), book.Quote(merged.Node(kept.Node).Title), kept.Node.Short(), kept.Why)
+		fmt.Fprintf(text, "  %s. %s (id: %s): %s\n", merged.Number(kept.Node), book.Quote(merged.Node(kept.Node).Title), kept.Node.Short(), kept.Why)
 	}
 	if len(r.Kept) > listed {
-		fmt.Fprintf(&text, "  and %d more\n", len(r.Kept)-listed)
+		fmt.Fprintf(text, "  and %d more\n", len(r.Kept)-listed)
 	}
-	return text.String()
 }

@@ -17,12 +17,15 @@ import (
 type Reader interface {
 	// ReadPath reads the file or folder called name in fsys.
 	ReadPath(ctx context.Context, fsys fs.FS, name string, options ReadOptions) (*Source, error)
-	// ReadText reads text as the content of a file called name.
+	// ReadText reads text as the content of a file called name or, if that is "",
+	// as its first heading is.
 	ReadText(name, text string) (*Source, error)
 }
 
 // ReadOptions tune one ReadPath.
 type ReadOptions struct {
+	// Name is the source's name, if not that of the file or folder.
+	Name string
 	// MaxBytes bounds the files' total size; 0 is no bound.
 	MaxBytes int64
 	// Progress, if set, is called after each file.
@@ -83,8 +86,9 @@ type Exported struct {
 	Node *book.Node
 	// Sum is the Sum that it was exported with.
 	Sum string
-	// Renamed is set if the file has another name now, which is then the title.
-	Renamed bool
+	// Name is what the file was called, less its extension. If it has another
+	// name now, that is the title.
+	Name string
 }
 
 // Edited reports whether the file's content was changed after the export.

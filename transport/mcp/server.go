@@ -14,6 +14,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/code"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/mdimport"
 	"github.com/outlinemcp/outline-mcp/core/service"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/args"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/files"
@@ -42,7 +43,9 @@ type Options struct {
 	Service *service.Service
 	// Anchors is nil without code access.
 	Anchors *code.Anchors
-	Logger  *slog.Logger
+	// Markdown is nil for a server that imports JSON only.
+	Markdown mdimport.Reader
+	Logger   *slog.Logger
 	// Version is the one that clients are told.
 	Version string
 	Tools   Profile
@@ -84,6 +87,7 @@ func New(o Options) (*Server, error) {
 	s.env = &tools.Env{
 		Service:       o.Service,
 		Anchors:       o.Anchors,
+		Markdown:      o.Markdown,
 		Logger:        o.Logger,
 		Version:       o.Version,
 		MaxReply:      o.MaxReply,

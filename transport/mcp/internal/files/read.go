@@ -80,6 +80,15 @@ func (f openFile) Stat() (fs.FileInfo, error) {
 
 func (f openFile) Close() error { return f.explain(f.file.Close()) }
 
+// Name returns what a file or folder is called, also when path is "." or "~".
+func (a Access) Name(path string) (string, error) {
+	name, err := a.locate(path)
+	if err == nil {
+		name, err = filepath.Abs(filepath.Join(a.folder, name))
+	}
+	return filepath.Base(name), explain("read", path, err)
+}
+
 // FS returns what lies under a folder, on the terms of Open. It needs no closing.
 func (a Access) FS(folder string) fs.FS { return tree{a, folder} }
 

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 
 	"github.com/outlinemcp/outline-mcp/core/code"
+	"github.com/outlinemcp/outline-mcp/core/mdimport"
 	"github.com/outlinemcp/outline-mcp/core/service"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/files"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/reply"
@@ -18,6 +19,8 @@ type Env struct {
 	Logger   *slog.Logger
 	Version  string
 	MaxReply int
+	// Markdown is nil for a server that imports JSON only.
+	Markdown mdimport.Reader
 	// Files is the folder of --files-dir, if there is one. Tools ask call.files.
 	Files files.Access
 	// DefaultBook names the book for a call that names none, or returns "".
