@@ -1,2 +1,0 @@
-// Command outline-mcp keeps a lasting tree of knowledge for a model, over MCP.
-package main

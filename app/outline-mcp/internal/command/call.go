@@ -1,0 +1,45 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/outlinemcp/outline-mcp/core/textfile"
+	"github.com/outlinemcp/outline-mcp/transport/mcp"
+)
+
+func callCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "call",
+		Usage:     "call any tool, with a person's rights",
+		ArgsUsage: "TOOL [JSON]",
+		Description: "JSON is the tool's arguments; - reads them from stdin. Protected nodes can be changed from here.\n\n" +
+			examples(`outline-mcp call node_update '{"node_id": "1-2", "properties_patch": {"inject": "true"}}' --book team`),
+		Action:        withStore(1, 2, callTool),
+		ShellComplete: completeToolNames,
+	}
+}
+
+func callTool(ctx context.Context, w *workspace) (err error) {
+	arguments := []byte(w.cmd.Args().Get(1))
+	if string(arguments) == "-" {
+		if arguments, err = io.ReadAll(textfile.NewReader(os.Stdin)); err != nil {
+			return fmt.Errorf("read the arguments from stdin: %w", err)
+		}
+	}
+	return printCall(ctx, w.serverOptions(), w.cmd.Args().First(), arguments)
+}
+
+func completeToolNames(ctx context.Context, cmd *cli.Command) {
+	if cmd.Args().Present() {
+		cli.DefaultCompleteWithFlags(ctx, cmd)
+		return
+	}
+	for _, name := range mcp.ToolNames() {
+		fmt.Println(name)
+	}
+}

@@ -1,0 +1,49 @@
+package command
+
+import (
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/outlinemcp/outline-mcp/transport/mcp"
+)
+
+// Flag names. Each flag is also the variable that envName gives.
+const (
+	flagDatabaseURL     = "database-url"
+	flagRequireDatabase = "require-database"
+	flagBook            = "book"
+	flagTools           = "tools"
+	flagReadOnly        = "read-only"
+	flagMaxReply        = "max-reply"
+	flagJSON            = "json"
+)
+
+func envName(flag string) string {
+	return "OUTLINE_MCP_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
+func fromEnv(flag string) cli.ValueSourceChain { return cli.EnvVars(envName(flag)) }
+
+// sharedFlags are those of the server that every subcommand takes too.
+func sharedFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{
+			Name: flagDatabaseURL, Sources: fromEnv(flagDatabaseURL), HideDefault: true,
+			Usage: "the store's `URL`: postgres://…, sqlite:PATH or memory: (default: the embedded store in your data folder)",
+		},
+		&cli.BoolFlag{Name: flagRequireDatabase, Sources: fromEnv(flagRequireDatabase), Usage: "refuse to start without a database URL"},
+		&cli.StringFlag{Name: flagBook, Sources: fromEnv(flagBook), Usage: "the default book's `SLUG` (default: the one in the nearest .outline-book file)"},
+		&cli.BoolFlag{Name: flagReadOnly, Sources: fromEnv(flagReadOnly), Usage: "change no book"},
+		&cli.IntFlag{Name: flagMaxReply, Sources: fromEnv(flagMaxReply), Value: mcp.DefaultMaxReply, Usage: "at most `N` characters in a tool's reply"},
+	}
+}
+
+// serverFlags mean something to the server alone.
+func serverFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: flagTools, Sources: fromEnv(flagTools), Value: string(mcp.ProfileAll), Local: true, Usage: "the `PROFILE` of tools to offer: all, core or code"},
+	}
+}
+
+func jsonFlag() cli.Flag { return &cli.BoolFlag{Name: flagJSON, Usage: "print JSON, for programs"} }

@@ -1,0 +1,135 @@
+package command
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/stores"
+	"github.com/outlinemcp/outline-mcp/core/book"
+)
+
+const clientNames = "claude-code, codex, cursor or vscode"
+
+func setupCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "setup",
+		Usage:     "print the configuration for an MCP client",
+		ArgsUsage: "CLIENT (" + clientNames + ")",
+		Description: "It changes no file. --book and --database-url go into what it prints, less any password.\n\n" +
+			examples("outline-mcp setup claude-code --book team"),
+		Action: setup,
+	}
+}
+
+// launch is how a client starts this program.
+type launch struct {
+	Type    string   `json:"type,omitempty"`
+	Command string   `json:"command"`
+	Args    []string `json:"args"`
+}
+
+func setup(_ context.Context, cmd *cli.Command) error {
+	if err := wantArgs(cmd, 1, 2); err != nil {
+		return err
+	}
+	l, notes, err := launchFor(cmd)
+	if err != nil {
+		return err
+	}
+	var text string
+	switch name := strings.Join(cmd.Args().Slice(), ""); strings.ToLower(strings.NewReplacer("-", "", "_", "", " ", "").Replace(name)) {
+	case "claudecode", "claude":
+		text = l.claudeCode()
+	case "codex":
+		text = l.codex()
+	case "cursor":
+		text = "Add this to ~/.cursor/mcp.json, or to .cursor/mcp.json in a project:\n\n" + l.servers("mcpServers") + l.agentsFile()
+	case "vscode", "code":
+		l.Type = "stdio"
+		text = "Add this to .vscode/mcp.json in a project:\n\n" + l.servers("servers") + l.agentsFile()
+	default:
+		return misuse(cmd, "unknown client %q: use %s", maskURLs(name), clientNames)
+	}
+	return printText(text + notes)
+}
+
+func launchFor(cmd *cli.Command) (l launch, notes string, err error) {
+	// The full path, since desktop clients rarely have the shell's PATH.
+	if l.Command, err = os.Executable(); err != nil {
+		return l, "", fmt.Errorf("find this program's path: %w", err)
+	}
+	l.Args = []string{}
+	if slug := cmd.String(flagBook); slug != "" {
+		if err := book.CheckSlug(slug); err != nil {
+			return l, "", err
+		}
+		l.Args = append(l.Args, "--"+flagBook, slug)
+	} else {
+		notes = "\nTo give a project its book, put the slug in a file named .outline-book at the project's top.\n"
+	}
+	location, err := storeLocation(cmd, false)
+	switch {
+	case err != nil:
+		return l, "", err
+	case location.Kind == stores.Postgres:
+		l.Args = append(l.Args, "--"+flagRequireDatabase)
+		notes += fmt.Sprintf("\nSet %s in the client's environment. It is not printed here, as it may hold a password.\n", envName(flagDatabaseURL))
+	case location.Kind == stores.Memory:
+		l.Args = append(l.Args, "--"+flagDatabaseURL, "memory:")
+	case location != stores.Default():
+		l.Args = append(l.Args, "--"+flagDatabaseURL, "sqlite:"+location.Path)
+	}
+	return l, notes, nil
+}
+
+func (l launch) claudeCode() string {
+	hook := fmt.Sprintf(`{
+  "hooks": {
+    "SessionStart": [
+      { "hooks": [{ "type": "command", "command": %s }] }
+    ]
+  }
+}`, jsonText(l.shell("context"), ""))
+	return "1. Add the server:\n\nclaude mcp add --scope user outline -- " + l.shell() +
+		"\n\n2. To have the rules arrive at every start, add this hook to ~/.claude/settings.json:\n\n" + hook + "\n"
+}
+
+// codex relies on JSON's strings and arrays being TOML's too.
+func (l launch) codex() string {
+	return fmt.Sprintf("Add this to ~/.codex/config.toml:\n\n[mcp_servers.outline]\ncommand = %s\nargs = %s\n", jsonText(l.Command, ""), jsonText(l.Args, "")) + l.agentsFile()
+}
+
+func (l launch) servers(key string) string {
+	return jsonText(map[string]map[string]launch{key: {"outline": l}}, "  ") + "\n"
+}
+
+func (l launch) agentsFile() string {
+	return "\nTo have the rules arrive at every start, write them into the project's AGENTS.md:\n\n" + l.shell("export", "--format", "agents") + "\n"
+}
+
+// shell gives the command, with a subcommand if there is one, as a POSIX shell reads it.
+func (l launch) shell(subcommand ...string) string {
+	plain := regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+	words := append(append([]string{l.Command}, subcommand...), l.Args...)
+	for i, word := range words {
+		if !plain.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func jsonText(v any, indent string) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	_ = encoder.Encode(v) // strings and maps of them always encode
+	return strings.TrimSuffix(text.String(), "\n")
+}

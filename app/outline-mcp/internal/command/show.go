@@ -1,0 +1,34 @@
+package command
+
+import (
+	"context"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/outlinemcp/outline-mcp/core/book"
+)
+
+func showCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "show",
+		Usage:       "print a node in full",
+		ArgsUsage:   "REF",
+		Description: "REF is a toc number, an id or a title.\n\n" + examples("outline-mcp show 2-3 --book team"),
+		Flags:       []cli.Flag{&cli.UintFlag{Name: flagDepth, Usage: "also print `N` levels of descendants"}, jsonFlag()},
+		Action:      withStore(1, 1, showNode),
+	}
+}
+
+func showNode(ctx context.Context, w *workspace) error {
+	ref := w.cmd.Args().First()
+	if book.ParseReference(ref).Slug == "" {
+		if _, err := w.slug(ctx); err != nil { // for a refusal in the command line's words
+			return err
+		}
+	}
+	return w.printTool(ctx, "node_get", struct {
+		NodeID string `json:"node_id"`
+		Depth  uint   `json:"depth"`
+		Format string `json:"format"`
+	}{ref, w.cmd.Uint(flagDepth), formatOf(w.cmd)})
+}
