@@ -186,19 +186,16 @@ func (s *Server) Call(ctx context.Context, tool string, arguments []byte) Result
 	return Result{Text: answer.Text, IsError: answer.IsError}
 }
 
-// ToolNames lists the tools that the server offers, sorted.
-func (s *Server) ToolNames() (names []string) {
-	for _, t := range s.offered {
+// ToolNames lists every tool, sorted.
+func ToolNames() (names []string) {
+	for _, t := range tools.Catalogue() {
 		names = append(names, t.Name)
 	}
 	return names
 }
 
 func (s *Server) explainUnknown(tool string) string {
-	var known []string
-	for _, t := range tools.Catalogue() {
-		known = append(known, t.Name)
-	}
+	known := ToolNames()
 	if slices.Contains(known, tool) {
 		return fmt.Sprintf("the tool %s is not offered with these options: see --tools and --read-only", tool)
 	}

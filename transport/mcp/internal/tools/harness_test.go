@@ -177,3 +177,17 @@ func quote(text string) string {
 	quoted, _ := json.Marshal(text)
 	return string(quoted)
 }
+
+// shelveNodes creates and selects a book that holds these nodes from its first version.
+func (c *client) shelveNodes(slug string, nodes []*book.Node) {
+	c.t.Helper()
+	head := book.Head{Slug: slug, Settings: book.Settings{Title: slug, MaxDepth: book.DefaultDepth}, Version: book.Version{Number: 1, Commit: book.NewID()}}
+	b, err := book.Build(head, nodes)
+	if err == nil {
+		err = c.env.Service.Create(c.t.Context(), service.Write{}, b)
+	}
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	c.caller.Selection.Set(slug)
+}
