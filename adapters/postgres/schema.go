@@ -90,8 +90,16 @@ func schemaOf(ctx context.Context, c *pool.Conn) (schema int, err error) {
 	return schema, err
 }
 
-// pendingMigrations relies on their numbers running from 1 without a gap.
+// pendingMigrations refuses a database that no migration can make usable. It
+// relies on their numbers running from 1 without a gap.
 func pendingMigrations(ctx context.Context, c *pool.Conn, known *migrate.Migrations) (int, error) {
+	encoding, err := pool.Select[string](ctx, c, "SHOW server_encoding")
+	if err != nil {
+		return 0, err
+	}
+	if encoding[0] != "UTF8" {
+		return 0, fault.Unavailable.Errorf("the PostgreSQL database has the encoding %s, but outline-mcp needs UTF8: make one with `createdb --encoding=UTF8 --template=template0`", encoding[0])
+	}
 	schema, err := schemaOf(ctx, c)
 	latest := len(known.Sorted())
 	if err == nil && schema > latest {
@@ -114,21 +122,4 @@ func (s *Store) checkSchema(ctx context.Context) error {
 		count = "1 migration is"
 	}
 	return fault.Unavailable.Errorf("%s is not migrated: %s pending. Run `outline-mcp migrate`", s.Describe(), count)
-}
-
-// HasOriginalTables reports whether the database holds the tables of the
-// original outline-mcp, which OpenOriginal reads.
-func (s *Store) HasOriginalTables(ctx context.Context) (bool, error) {
-	return read(ctx, s, func(c *pool.Conn) (bool, error) { return hasOriginalTables(ctx, c) })
-}
-
-// Many programs have tables of these names, so their columns decide.
-const selectOriginalTables = `
-	SELECT count(*) = 3 FROM pg_attribute
-	WHERE (attrelid, attname) IN (
-		(to_regclass('books'), 'book_id'), (to_regclass('nodes'), 'node_type'), (to_regclass('events'), 'node_id'))`
-
-func hasOriginalTables(ctx context.Context, c *pool.Conn) (bool, error) {
-	found, err := pool.Select[bool](ctx, c, selectOriginalTables)
-	return err == nil && found[0], err
 }

@@ -47,7 +47,7 @@ var sessionSettings = map[string]string{
 }
 
 // Every level of synchronous_commit but off is durable, and stays as the operator chose it.
-const setUpSession = `SELECT current_setting('server_encoding'), current_setting('transaction_read_only'),
+const setUpSession = `SELECT current_setting('transaction_read_only'),
 	set_config('synchronous_commit', coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false)`
 
 // session is a database with exactly one connection, which is never replaced.
@@ -129,16 +129,13 @@ func (s *session) setUp(ctx context.Context, config dsn.Config) error {
 	settings := maps.Clone(sessionSettings)
 	maps.Copy(settings, config.Settings)
 	query, args := setUpSession, []any{}
-	var encoding, readOnly, ignored string
-	results := []any{&encoding, &readOnly, &ignored}
+	var readOnly, ignored string
+	results := []any{&readOnly, &ignored}
 	for name, value := range settings {
 		query, args, results = query+", set_config(?, ?, false)", append(args, name, value), append(results, &ignored)
 	}
 	if err := s.db.QueryRowContext(ctx, query, args...).Scan(results...); err != nil {
 		return err
-	}
-	if encoding != "UTF8" {
-		return fault.Unavailable.Errorf("PostgreSQL %s has the encoding %s, but outline-mcp needs UTF8: make one with `createdb --encoding=UTF8 --template=template0`", config, encoding)
 	}
 	if config.Writable && readOnly == "on" {
 		return fault.Unavailable.Errorf("PostgreSQL %s is read-only, but target_session_attrs asks for a writable one: use the primary server", config)
