@@ -121,13 +121,13 @@ func (m mover) one(ctx context.Context, name string, r *Result, begin func(step 
 		}
 		begin(fmt.Sprintf("writing %d nodes", sent.Nodes))
 		version = a.Book.Version()
-		return m.to.Install(ctx, a, m.Replace)
+		if err = m.to.Install(ctx, a, m.Replace); fault.KindOf(err) == fault.Conflict {
+			return fault.Conflict.Errorf("book '%s' already exists: pass --replace to replace it with its history and snapshots", r.Slug)
+		}
+		return err
 	})
 	// Reading back tells whether a write in doubt has landed.
 	doubt := errors.Is(err, service.ErrInDoubt) && sent != nil
-	if errors.Is(err, fault.Conflict) {
-		return fault.Conflict.Errorf("book '%s' already exists: pass --replace to replace it with its history and snapshots", r.Slug)
-	}
 	if err != nil && !doubt {
 		return err
 	}
