@@ -96,12 +96,17 @@ func historyRows(b *book.Book, entries []service.Entry) []historyRow {
 		}
 		if e.SettingsBefore != nil && e.SettingsAfter != nil {
 			row.Fields = report.SettingsChange(*e.SettingsBefore, *e.SettingsAfter)
-		} else if e.Before != nil && e.After != nil {
+		} else if e.Before != nil && e.After != nil && !selfEvident(e.Action) {
 			row.Fields = strings.Join((book.Differing(e.Before, e.After) &^ book.FieldUpdatedAt).Names(), ", ")
 		}
 		rows[i] = row
 	}
 	return rows
+}
+
+// selfEvident reports whether an action's name already says which field it changes.
+func selfEvident(action book.Action) bool {
+	return action != book.ActionUpdate && action != book.ActionRestore && action != book.ActionApprove
 }
 
 // entryURL is the page of one entry. Version 1 may hold many for one node, moved

@@ -176,5 +176,5 @@ func Excerpt(body string, width int) string {
 	if space := strings.LastIndexByte(text, ' '); space > len(text)*3/4 {
 		text = text[:space]
 	}
-	return text + "…"
+	return strings.TrimRight(text, ".,;: ") + "…"
 }
