@@ -10,6 +10,7 @@ replace (
 
 require (
 	github.com/agnivade/levenshtein v1.2.2
+	github.com/hashicorp/golang-lru/v2 v2.0.7
 	github.com/mark3labs/mcp-go v1.6.0
 	github.com/outlinemcp/outline-mcp/adapters/memory v0.0.0
 	github.com/outlinemcp/outline-mcp/core v0.0.0
