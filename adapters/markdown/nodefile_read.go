@@ -50,12 +50,13 @@ func isExported(front string) bool {
 // parseExported reads a file that formatNode wrote, and that a person may have
 // edited or renamed since. Front matter added beside our key becomes properties.
 func parseExported(name, front, body string) (*mdimport.Note, error) {
-	var ours, theirs string
+	var ours string
+	var theirs strings.Builder
 	for _, entry := range entries(lineEnds.Replace(front)) {
 		if ours == "" && exportedEntry.MatchString(entry) {
 			ours = entry
 		} else {
-			theirs += entry
+			theirs.WriteString(entry)
 		}
 	}
 	var parsed struct {
@@ -74,15 +75,17 @@ func parseExported(name, front, body string) (*mdimport.Note, error) {
 	if strings.Contains(front, "\r\n") && mdimport.Sum(n) != meta.Sum {
 		n.Body = undoCRLF(n, body, meta.Sum)
 	}
-	added := parseFrontMatter(theirs)
+	added := parseFrontMatter(theirs.String())
 	if len(added.properties) > 0 {
 		n.Properties = merged(n.Properties, added.properties)
 	}
 	n.Body = joinBlocks(added.rest, n.Body)
 
 	note := &mdimport.Note{Path: name, Title: n.Title, Aliases: added.aliases, Folder: meta.Folder, Exported: &mdimport.Exported{Node: n, Sum: meta.Sum, Name: meta.Name}}
-	source := []byte(n.Body)
-	note.References = append(wikilinksIn(theirs), referencesIn(commonMark.Parse(source), source)...)
+	if note.Exported.Edited() && len(n.Body) <= book.MaxBodyBytes {
+		source := []byte(n.Body)
+		note.References = append(wikilinksIn(theirs.String()), referencesIn(commonMark.Parse(source), source)...)
+	}
 	return note, nil
 }
 

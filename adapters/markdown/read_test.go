@@ -172,6 +172,7 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 		"no Markdown":     {files{"a.txt": ""}, 0, []string{"notes", "no .md"}},
 		"size":            {files{"a.md": strings.Repeat("x", 1<<20), "b.md": "x"}, 1 << 20, []string{"b.md", "1 MiB"}},
 		"body":            {files{"a.md": "# Big\n" + strings.Repeat("x", book.MaxBodyBytes+1)}, 0, []string{`a.md, heading "Big"`, "1 MiB"}},
+		"nesting":         {files{"a.md": strings.Repeat(">", 16<<20)}, 0, []string{"a.md", "1 MiB"}},
 		"depth":           {files{strings.Repeat("d/", 64) + "a.md": ""}, 0, []string{"d/a.md", "limit of 64"}},
 		"nodes":           {files{"a.md": strings.Repeat("#\n", book.MaxNodes)}, 0, []string{"a.md", "200000 nodes"}},
 		"damaged export":  {files{"a.md": "---\noutline:\n  id: " + book.NewID().String() + "\n  status: done\n---\n"}, 0, []string{"a.md", `"done"`}},

@@ -124,6 +124,14 @@ func TestWhatVanishedIsArchivedAndRevivedWhenItReturns(t *testing.T) {
 	equal(t, [2]int{d.report.Revived, d.report.Created}, [2]int{1, 0})
 }
 
+func TestWhatReturnsIsNotLeftUnderAnArchivedNode(t *testing.T) {
+	d := imported(t, abc)
+	d.move("A", d.titled("B").ID, 0)
+	d.importText("# C\nc")
+	d.importText("# A\na\n# C\nc")
+	equal(t, d.shape(), "f(B† A C)")
+}
+
 func TestVanishingHidesNothingThatTheBookWants(t *testing.T) {
 	d := imported(t, abc)
 	d.create(d.titled("A").ID, "Mine", "")

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/mdimport"
 )
 
@@ -30,11 +32,36 @@ func parseFile(name, text string) (*mdimport.Note, error) {
 			file.Properties, file.Aliases, file.References = matter.properties, matter.aliases, wikilinksIn(front)
 		}
 	}
-	if !split(file, withoutRuleBlocks(text)) {
+	text = withoutRuleBlocks(text)
+	if start, found := hugeStretch(text); found {
+		return nil, fault.Invalid.Errorf("%s: the text that starts with %s is over the limit of 1 MiB for one body: split it with headings", name, book.Quote(start))
+	}
+	if !split(file, text) {
 		return nil, errTooManyNodes(name)
 	}
 	file.Body = joinBlocks(rest, file.Body)
 	return file, nil
+}
+
+var mayEndHeading = regexp.MustCompile(`^ {0,3}(#{1,6}([ \t\n]|$)|(=+|-+)[ \t]*\n?$)`)
+
+// hugeStretch finds text that is far too long for a body, before the parser
+// spends memory and stack on its nesting. Nearer cases are refused by the book.
+func hugeStretch(text string) (start string, found bool) {
+	const most = 2 * book.MaxBodyBytes
+	if len(text) <= most {
+		return "", false
+	}
+	from, at := 0, 0
+	for line := range strings.Lines(text) {
+		if at += len(line); at-from > most {
+			return text[from:at], true
+		}
+		if mayEndHeading.MatchString(line) {
+			from = at
+		}
+	}
+	return "", false
 }
 
 // split shares text out among a file and its headings, unless there are too many.

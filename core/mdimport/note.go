@@ -26,7 +26,8 @@ func (m *merge) mergeNote(it *item) error {
 	}
 	parent := digestID(it.parentOr(m.home))
 	movedInSource, movedInBook := parent != base.parent || it.rank != base.rank || base.gone != "", digestID(d.Parent) != base.parent
-	if base.parent == digestID(m.home) && d.Parent == m.Parent {
+	// Neither a whole import that was moved, nor one that returns under an archived node, holds a node back.
+	if base.parent == digestID(m.home) && d.Parent == m.Parent || base.gone != "" && m.book.Retired(d.Parent) {
 		movedInBook = false
 	}
 	it.seat = force || movedInSource && !movedInBook
