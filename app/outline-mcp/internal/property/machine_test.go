@@ -104,6 +104,14 @@ func (m *machine) apply(t *rapid.T, e edit) {
 	}
 }
 
+// plant grows a few linked nodes, so that the first steps have something to edit.
+func (m *machine) plant(t *rapid.T) {
+	for range rapid.IntRange(0, 8).Draw(t, "first nodes") {
+		m.apply(t, drawCreate(t, m.model))
+		m.apply(t, drawLink(t, m.model))
+	}
+}
+
 // actions are the steps of a sequence; the one without a name follows each other.
 func (m *machine) actions() map[string]func(*rapid.T) {
 	actions := map[string]func(*rapid.T){

@@ -16,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) {
 	// Flags on the command line are parsed later, and so override these.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "60", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "50", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -28,6 +28,7 @@ func TestMain(m *testing.M) {
 func agree(t *testing.T, store service.Store) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := newMachine(t, []service.Store{memory.New(), store})
+		m.plant(t)
 		t.Repeat(m.actions())
 		m.checkFollowers(t)
 		m.checkHistories(t)

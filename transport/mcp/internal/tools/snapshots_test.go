@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
-	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
 var snapshotSize = regexp.MustCompile(`\([0-9.]+ (bytes|KB)\)`)
@@ -58,28 +57,25 @@ func TestRestoreRecordsWhatItChangesAndCanBeUndone(t *testing.T) {
 	c.ok("node_create", `{"title":"Later","body":"Not in the snapshot."}`)
 	c.ok("node_move", `{"node_id":"Naming","action":"remove"}`)
 	c.ok("book_update", `{"slug":"go","title":"Go","archived":true}`)
-	edited := c.dumped()
+	edited, later := c.dumped(), c.node("Later").ID.String()
 
 	c.equal(c.ok("snapshot_restore", `{"timestamp":1772355600000}`), "Restored from snapshot 1772355600000. 4 nodes.\n(book: go, version: 7)")
 	c.equal(c.dumped(), saved)
 	if !c.book().Head().Archived {
 		t.Error("the restore unarchived the book")
 	}
-	if _, err := c.env.Service.Write(t.Context(), service.Write{Slug: "go"}, func(tx *service.Tx) error {
-		_, err := tx.Undo(7)
-		return err
-	}); err != nil {
-		t.Fatal(err)
-	}
+	c.contains(c.ok("node_history", `{"node_id":"`+later+`"}`), "delete", "Not in the snapshot.")
+	c.ok("undo", `{"version":7}`)
 	c.equal(c.dumped(), edited)
 }
 
-func TestRestoreKeepsAndReportsValuesOverALimit(t *testing.T) {
+func TestRestoreAndUndoKeepAndReportValuesOverALimit(t *testing.T) {
 	c := newGoBook(t)
 	long := strings.Repeat("x", book.MaxBodyBytes+1)
 	c.contains(c.ok("import", `{"content":`+quote(`{"title":"B","nodes":[{"title":"Long","node_type":"content","body":"`+long+`"}]}`)+`}`), "1 node(s) kept whole")
 	c.ok("snapshot_create", `{"label":"long"}`)
 	c.ok("node_update", `{"node_id":"Long","body":"short"}`)
+	c.contains(c.ok("undo", `{"version":4,"dry_run":true}`), "1 node(s) kept whole")
 	c.contains(c.ok("snapshot_restore", `{"timestamp":"long"}`), "1 node(s) kept whole", "- Long — body has 1048577 bytes")
 	if c.node("Long").Body != long {
 		t.Error("the body did not come back whole")

@@ -40,6 +40,9 @@ func undo(c *call, a undoArgs) error {
 	default:
 		c.out.Printf("Undid %s with %d change(s):\n", commit, len(written.Changes))
 	}
+	if overLimit := report.OverLimit(written.Changes); overLimit != "" {
+		c.out.Print(overLimit + "\nChanges:\n") // ahead of a list that the reply bound may cut
+	}
 	confirm(c, written.Changes, func(change book.Change) string { return reversal(written, change) })
 	if a.DryRun {
 		c.out.Linef("Nothing changed.")
