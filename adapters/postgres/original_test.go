@@ -39,7 +39,7 @@ func outline(t *testing.T, store *Store, slug string) (*book.Book, string) {
 	b := get(service.New(store, service.Options{}).Open(t.Context(), slug))(t)
 	var lines []string
 	for visit := range b.All() {
-		lines = append(lines, b.Number(visit.Node.ID)+" "+visit.Node.Title)
+		lines = append(lines, b.Number(visit.ID)+" "+visit.Title)
 	}
 	return b, strings.Join(lines, "; ")
 }

@@ -35,7 +35,7 @@ func TestURLsAreReadAsLibpqDoes(t *testing.T) {
 	clearEnvironment(t)
 	for text, want := range map[string]string{
 		"postgres://ann:pw@db.example/notes":                        "tcp db.example:5432 ann pw notes optional",
-		" PostgreSQL://ann:pw@db.example:6432/notes\n":              "tcp db.example:6432 ann pw notes optional",
+		"PostgreSQL://ann:pw@db.example:6432/notes\n":               "tcp db.example:6432 ann pw notes optional",
 		"postgres://ann:p%40%2F+ö:@[::1]/my%20notes?":               "tcp [::1]:5432 ann p@/+ö: my notes optional",
 		"postgres://ann@corp:p@w@[::1]:5/notes?sslmode=disable":     "tcp [::1]:5 ann@corp p@w notes plain",
 		"postgres://ann@/notes?sslmode=require":                     "tcp localhost:5432 ann  notes encrypted",

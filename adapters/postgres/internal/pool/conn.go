@@ -68,7 +68,7 @@ func (c *Conn) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
 	if statement := c.prepared[query]; statement != nil {
 		return statement, nil
 	}
-	statement, err := c.db.DB.PrepareContext(ctx, query) //nolint:sqlclosecheck // It ends with the connection.
+	statement, err := c.db.DB.PrepareContext(ctx, query)
 	if err == nil {
 		c.prepared[query] = statement
 	}
