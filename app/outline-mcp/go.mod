@@ -28,7 +28,15 @@ require (
 require (
 	github.com/outlinemcp/outline-mcp/transport/mcp v0.0.0
 	github.com/urfave/cli/v3 v3.14.0
-	golang.org/x/term v0.40.0
+	golang.org/x/term v0.44.0
+)
+
+require (
+	github.com/goccy/go-yaml v1.19.2 // indirect
+	github.com/hashicorp/golang-lru/v2 v2.0.7 // indirect
+	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
+	github.com/rivo/uniseg v0.4.7 // indirect
+	github.com/yuin/goldmark/v2 v2.1.16 // indirect
 )
 
 require (
@@ -46,6 +54,8 @@ require (
 	github.com/puzpuzpuz/xsync/v3 v3.5.1 // indirect
 	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.2 // indirect
+	github.com/schollz/progressbar/v3 v3.19.1
+	github.com/outlinemcp/outline-mcp/adapters/markdown v0.0.0
 	github.com/outlinemcp/outline-mcp/migrations v0.0.0 // indirect
 	github.com/spf13/cast v1.7.1 // indirect
 	github.com/tmthrgd/go-hex v0.0.0-20190904060850-447a3041c3bc // indirect

@@ -49,6 +49,8 @@ func subcommands() []*cli.Command {
 		shelfCommand(),
 		tocCommand(),
 		showCommand(),
+		importCommand(),
+		exportCommand(),
 		contextCommand(),
 		callCommand(),
 		setupCommand(),

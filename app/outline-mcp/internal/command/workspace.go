@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/outlinemcp/outline-mcp/adapters/markdown"
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/bookfile"
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/stores"
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -144,6 +145,7 @@ func (w *workspace) serverOptions() mcp.Options {
 	o := mcp.Options{
 		Service:     w.books,
 		Anchors:     w.anchors,
+		Markdown:    markdown.Reader{},
 		Logger:      w.logger,
 		Version:     version,
 		ReadOnly:    w.cmd.Bool(flagReadOnly),
