@@ -56,6 +56,7 @@ require (
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.2 // indirect
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/outlinemcp/outline-mcp/adapters/markdown v0.0.0
+	github.com/outlinemcp/outline-mcp/adapters/shelfjson v0.0.0
 	github.com/outlinemcp/outline-mcp/migrations v0.0.0 // indirect
 	github.com/spf13/cast v1.7.1 // indirect
 	github.com/tmthrgd/go-hex v0.0.0-20190904060850-447a3041c3bc // indirect

@@ -55,6 +55,8 @@ func subcommands() []*cli.Command {
 		callCommand(),
 		setupCommand(),
 		migrateCommand(),
+		importShelfCommand(),
+		copyCommand(),
 	}
 }
 
