@@ -18,25 +18,19 @@ replace (
 require (
 	github.com/adrg/xdg v0.5.3
 	github.com/google/uuid v1.6.0
+	github.com/schollz/progressbar/v3 v3.19.1
+	github.com/outlinemcp/outline-mcp/adapters/markdown v0.0.0
 	github.com/outlinemcp/outline-mcp/adapters/memory v0.0.0
 	github.com/outlinemcp/outline-mcp/adapters/postgres v0.0.0
+	github.com/outlinemcp/outline-mcp/adapters/shelfjson v0.0.0
 	github.com/outlinemcp/outline-mcp/adapters/sqlite v0.0.0
 	github.com/outlinemcp/outline-mcp/core v0.0.0
-	pgregory.net/rapid v1.3.0
-)
-
-require (
 	github.com/outlinemcp/outline-mcp/transport/mcp v0.0.0
+	github.com/outlinemcp/outline-mcp/transport/web v0.0.0
 	github.com/urfave/cli/v3 v3.14.0
+	golang.org/x/sync v0.25.0
 	golang.org/x/term v0.44.0
-)
-
-require (
-	github.com/goccy/go-yaml v1.19.2 // indirect
-	github.com/hashicorp/golang-lru/v2 v2.0.7 // indirect
-	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
-	github.com/rivo/uniseg v0.4.7 // indirect
-	github.com/yuin/goldmark/v2 v2.1.16 // indirect
+	pgregory.net/rapid v1.3.0
 )
 
 require (
@@ -45,18 +39,19 @@ require (
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect
 	github.com/dustin/go-humanize v1.1.0 // indirect
 	github.com/go-json-experiment/json v1.27.2 // indirect
+	github.com/goccy/go-yaml v1.19.2 // indirect
 	github.com/google/jsonschema-go v0.4.2 // indirect
+	github.com/hashicorp/golang-lru/v2 v2.0.7 // indirect
 	github.com/hexops/gotextdiff v1.0.3 // indirect
 	github.com/jinzhu/inflection v1.0.0 // indirect
 	github.com/mark3labs/mcp-go v1.6.0 // indirect
 	github.com/mattn/go-isatty v0.0.24 // indirect
+	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
 	github.com/ncruces/go-strftime v1.1.0 // indirect
 	github.com/puzpuzpuz/xsync/v3 v3.5.1 // indirect
 	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
+	github.com/rivo/uniseg v0.4.7 // indirect
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.2 // indirect
-	github.com/schollz/progressbar/v3 v3.19.1
-	github.com/outlinemcp/outline-mcp/adapters/markdown v0.0.0
-	github.com/outlinemcp/outline-mcp/adapters/shelfjson v0.0.0
 	github.com/outlinemcp/outline-mcp/migrations v0.0.0 // indirect
 	github.com/spf13/cast v1.7.1 // indirect
 	github.com/tmthrgd/go-hex v0.0.0-20190904060850-447a3041c3bc // indirect
@@ -66,10 +61,10 @@ require (
 	github.com/vmihailenco/msgpack/v5 v5.4.1 // indirect
 	github.com/vmihailenco/tagparser/v2 v2.0.0 // indirect
 	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
+	github.com/yuin/goldmark/v2 v2.1.16 // indirect
 	go.opentelemetry.io/otel v1.40.0 // indirect
 	go.opentelemetry.io/otel/trace v1.40.0 // indirect
 	golang.org/x/crypto v0.48.0 // indirect
-	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.49.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
 	mellium.im/sasl v0.3.2 // indirect

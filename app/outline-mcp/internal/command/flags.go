@@ -43,6 +43,8 @@ func sharedFlags() []cli.Flag {
 func serverFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: flagTools, Sources: fromEnv(flagTools), Value: string(mcp.ProfileAll), Local: true, Usage: "the `PROFILE` of tools to offer: all, core or code"},
+		httpFlag(),
+		bindFlag(),
 	}
 }
 

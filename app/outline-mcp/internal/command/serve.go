@@ -23,6 +23,9 @@ func serve(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	if cmd.Bool(flagHTTP) {
+		return serveHTTP(ctx, w, profile)
+	}
 	if profile != mcp.ProfileCode {
 		if err := w.openStore(ctx, false); err != nil {
 			return err
@@ -47,6 +50,9 @@ func serveStdio(ctx context.Context, options mcp.Options) error {
 func checkServerArgs(cmd *cli.Command) (mcp.Profile, error) {
 	if cmd.Args().Present() {
 		return "", errUnknownSubcommand(cmd, maskURLs(cmd.Args().First()))
+	}
+	if cmd.IsSet(flagBind) && !cmd.Bool(flagHTTP) {
+		return "", serverUsagef("--%s is the address of the HTTP server: add --%s", flagBind, flagHTTP)
 	}
 	if bound := cmd.Int(flagMaxReply); bound < mcp.MinMaxReply {
 		return "", serverUsagef("--%s %d is too small: use at least %d", flagMaxReply, bound, mcp.MinMaxReply)
