@@ -154,6 +154,10 @@ func (a *Anchors) Refresh(ctx context.Context, anchors []book.Anchor) []book.Anc
 	return refreshed
 }
 
+func (a *Anchors) foreign(ctx context.Context, anchor book.Anchor) bool {
+	return anchor.Repository != "" && a.source.Foreign(ctx, anchor.Repository)
+}
+
 // check returns an anchor's state and, if its code is there, today's fingerprint.
 func (a *Anchors) check(ctx context.Context, anchor book.Anchor) (State, string) {
 	if a == nil {
@@ -163,7 +167,7 @@ func (a *Anchors) check(ctx context.Context, anchor book.Anchor) (State, string)
 	byBytes := anchor.Scheme == schemeBytes && name == ""
 	bySyntax := anchor.Scheme != "" && anchor.Scheme == a.source.Scheme(file)
 	// An imported anchor was never resolved here, so its path may be anything.
-	if !insideRoot(file) || (!byBytes && !bySyntax) || (anchor.Repository != "" && a.source.Foreign(ctx, anchor.Repository)) {
+	if !insideRoot(file) || (!byBytes && !bySyntax) || a.foreign(ctx, anchor) {
 		return Unknown, ""
 	}
 	prints, err := a.source.Fingerprints(ctx, file)

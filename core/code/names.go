@@ -63,7 +63,10 @@ func listNames(names []string) string {
 	return strings.Join(names, ", ")
 }
 
+// editDistance looks only at the ends of long texts.
 func editDistance(a, b string) int {
+	const longest = 100
+	a, b = a[max(0, len(a)-longest):], b[max(0, len(b)-longest):]
 	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j

@@ -41,8 +41,11 @@ const (
 // Options configure a Server. Only Service is required, and not for ProfileCode.
 type Options struct {
 	Service *service.Service
-	// Anchors is nil without code access.
+	// Code and Anchors are nil without code access.
+	Code    code.Reader
 	Anchors *code.Anchors
+	// NoParsers leaves out the code tools, in a build that cannot parse.
+	NoParsers bool
 	// Markdown is nil for a server that imports JSON only.
 	Markdown mdimport.Reader
 	Logger   *slog.Logger
@@ -80,12 +83,15 @@ func New(o Options) (*Server, error) {
 		return nil, fault.Invalid.Errorf("unknown tool profile %s: use all, core or code", book.Quote(string(o.Tools)))
 	case o.MaxReply < MinMaxReply:
 		return nil, fault.Invalid.Errorf("a reply bound of %d characters is too small: use at least %d", o.MaxReply, MinMaxReply)
+	case o.NoParsers && o.Tools == ProfileCode:
+		return nil, fault.Invalid.Errorf("this binary was built without cgo, so it has no code tools: build it with CGO_ENABLED=1")
 	case o.Service == nil && o.Tools != ProfileCode:
 		return nil, fault.Invalid.Errorf("the tool profile %s needs a service", o.Tools)
 	}
 	s := &Server{options: o}
 	s.env = &tools.Env{
 		Service:       o.Service,
+		Code:          o.Code,
 		Anchors:       o.Anchors,
 		Markdown:      o.Markdown,
 		Logger:        o.Logger,
@@ -106,7 +112,7 @@ func New(o Options) (*Server, error) {
 
 func (s *Server) offers(t tools.Tool) bool {
 	switch {
-	case s.options.ReadOnly && t.Is(tools.ChangesBook):
+	case s.options.ReadOnly && t.Is(tools.ChangesBook), s.options.NoParsers && t.Is(tools.Code):
 		return false
 	case s.options.Tools == ProfileCore:
 		return t.Is(tools.Daily)

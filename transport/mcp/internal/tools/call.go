@@ -14,7 +14,8 @@ import (
 // Env is what the tools of one server work with.
 type Env struct {
 	Service *service.Service
-	// Anchors is nil without code access.
+	// Code and Anchors are nil without code access.
+	Code     code.Reader
 	Anchors  *code.Anchors
 	Logger   *slog.Logger
 	Version  string

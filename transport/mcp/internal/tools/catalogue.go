@@ -20,6 +20,7 @@ func Catalogue() []Tool {
 		linkTools(),
 		revisionTools(),
 		historyTools(),
+		codeTools(),
 		[]Tool{nodeVerifyTool(), nodeLocateTool(), undoTool(), bookLintTool(), bookStatsTool()},
 	)
 	slices.SortFunc(all, func(a, b Tool) int { return strings.Compare(a.Name, b.Name) })
