@@ -54,10 +54,10 @@ type cached struct {
 
 // cache drops the least recently used values when it is over its size.
 type cache struct {
-	mu      sync.Mutex
-	room    int
-	byKey   map[cacheKey]*list.Element
-	recency list.List
+	mu         sync.Mutex
+	size, room int
+	byKey      map[cacheKey]*list.Element
+	recency    list.List
 }
 
 type cacheItem struct {
@@ -67,7 +67,9 @@ type cacheItem struct {
 
 func (i *cacheItem) bytes() int { return i.weight + len(i.key.path) + 400 }
 
-func newCache(bytes int) *cache { return &cache{room: bytes, byKey: map[cacheKey]*list.Element{}} }
+func newCache(bytes int) *cache {
+	return &cache{size: bytes, room: bytes, byKey: map[cacheKey]*list.Element{}}
+}
 
 func (c *cache) get(key cacheKey) (cached, bool) {
 	c.mu.Lock()
@@ -87,6 +89,9 @@ func (c *cache) put(key cacheKey, value cached) {
 		c.remove(old)
 	}
 	item := &cacheItem{key, value}
+	if item.bytes() > c.size {
+		return
+	}
 	c.byKey[key] = c.recency.PushFront(item)
 	for c.room -= item.bytes(); c.room < 0; {
 		c.remove(c.recency.Back())

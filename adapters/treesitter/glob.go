@@ -3,6 +3,7 @@ package treesitter
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,7 +34,8 @@ func expandBraces(pattern string) ([]string, error) {
 			todo = append(todo, next[:start]+choice+next[end:])
 		}
 	}
-	return done, nil
+	slices.Sort(done)
+	return slices.Compact(done), nil
 }
 
 // firstBraces finds the first innermost braces that offer a choice.

@@ -190,7 +190,7 @@ func scriptStyle() style {
 func scriptIgnored(n node) bool {
 	switch parent := n.Parent(); n.Type() {
 	case ";":
-		return !parent.Is("for_statement") && !parent.Parent().Is("for_statement")
+		return !parent.Is("for_statement") && (!parent.Parent().Is("for_statement") || parent.Role() == "body")
 	case "empty_statement":
 		return !parent.Is("for_statement")
 	case ",":

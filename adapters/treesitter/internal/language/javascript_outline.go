@@ -12,7 +12,11 @@ import (
 // The syntax outline of JavaScript and TypeScript is that of code-outline-cli,
 // whose readers depend on its choice of nodes and names, odd ones included.
 
-func scriptOutline(root node, places *locator) code.Node { return scriptNode(root, places, 0) }
+func scriptOutline(root node, places *locator) code.Node {
+	outline := scriptNode(root, places, 0)
+	outline.Type = "program" // also when the whole file is an error
+	return outline
+}
 
 func scriptNode(n node, places *locator, depth int) code.Node {
 	out := code.Node{Type: n.Type(), Name: detach(scriptName(n)), Start: places.at(n.Start())}

@@ -3,7 +3,7 @@
 // The Ruby grammar's scanner saves its state wrongly when a heredoc's name has
 // 256 characters or more, or when many heredocs are open: it then aborts the
 // process or writes past its buffer. This copy of the grammar forgets such a
-// state instead, which shows as a syntax error.
+// state instead, so that the heredoc is read as code.
 
 #include <stdint.h>
 #include <string.h>

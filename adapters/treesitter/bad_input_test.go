@@ -1,0 +1,106 @@
+//go:build cgo
+
+package treesitter
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/outlinemcp/outline-mcp/core/code"
+)
+
+func TestEveryBadFileGetsAProblemLine(t *testing.T) {
+	const deep = 20_000
+	nested := func(open, inner, end string) string {
+		return strings.Repeat(open, deep) + inner + strings.Repeat(end, deep)
+	}
+	cases := map[string][2]string{
+		"binary.js":   {"\x7fELF\x00\x01", "binary"},
+		"huge.js":     {strings.Repeat(" ", maxParsedBytes+1), "too large"},
+		"minified.js": {strings.Repeat("function f(a){return a};", 5000), "minified"},
+		"array.js":    {"const a = " + nested("[\n", "", "]\n"), "deeply nested"},
+		"blocks.ts":   {nested("{\n", "let a", "}\n"), "deeply nested"},
+		"classes.cs":  {strings.Repeat("class A {\n", 150) + strings.Repeat("}\n", 150), "deeply nested"},
+		"parens.py":   {"a = " + nested("(\n", "1", ")\n"), "deeply nested"},
+		"open.go":     {"package a\nvar a = " + nested("(\n", "", ""), "syntax error"},
+		"broken.go":   {"package a\n\nfunc ok() {}\n\nfunc bad( {\n", "syntax error at line 5"},
+		"notes.txt":   {"text", `unsupported file type ".txt"`},
+	}
+	p := newProject(t, map[string]string{"good.go": "package a\nfunc Good() {}"})
+	for name, c := range cases {
+		p.write(name, c[0])
+	}
+	must(t, os.Symlink(".", p.path("loop")))
+	must(t, os.Symlink("self.js", p.path("self.js")))
+	must(t, os.Symlink("gone", p.path("dangling.js")))
+	cases["loop"], cases["self.js"], cases["dangling.js"] = [2]string{1: "symlink loop"}, [2]string{1: "unreadable"}, [2]string{1: "unreadable"}
+	for _, format := range []code.Format{code.LLMText, code.ASCII, code.Signatures} {
+		text := p.outline(code.Request{Patterns: []string{"**/*"}, Format: format})
+		contains(t, text, "Good")
+		for name, c := range cases {
+			_, line, _ := strings.Cut(text, "# problem: "+name+": ")
+			if line, _, _ = strings.Cut(line, "\n"); !strings.Contains(line, c[1]) {
+				t.Errorf("%s in %s: the problem is %q, want %q", name, format, line, c[1])
+			}
+		}
+	}
+	for name, c := range cases {
+		if c[0] != "" && p.state(p.anchor(name)) != code.Fresh {
+			t.Errorf("%s cannot be anchored as a file", name)
+		}
+	}
+	contains(t, p.signatures("broken.go"), "func ok()")
+}
+
+func TestRubySurvivesLongAndManyHeredocs(t *testing.T) {
+	name := strings.Repeat("A", 300)
+	p := newProject(t, map[string]string{"a.rb": "def before; end\na = <<" + name + "\ntext\n" + name + "\n"})
+	contains(t, p.signatures("a.rb"), "def before")
+	for last := range 12 {
+		p.write("a.rb", "f("+strings.Repeat("<<A, ", 203)+"<<B"+strings.Repeat("B", last)+")\n")
+		contains(t, p.signatures("a.rb"), "a.rb")
+	}
+}
+
+// A file that is half written or badly merged still must not stop the server.
+func TestEveryLanguageSurvivesDamagedFiles(t *testing.T) {
+	samples, files := samples(t)
+	p := newProject(t, nil)
+	for _, file := range files {
+		text, err := os.ReadFile(samples.path(file.Path))
+		must(t, err)
+		for cut := 0; cut+9 < len(text); cut += 61 {
+			for _, damaged := range []string{string(text[:cut]), string(text[:cut]) + "\xff" + string(text[cut+9:])} {
+				p.write(file.Path, damaged)
+				p.outline(code.Request{Patterns: []string{file.Path}, Format: code.JSON})
+				contains(t, p.signatures(file.Path), file.Path)
+				p.anchor(file.Path)
+			}
+		}
+	}
+}
+
+func TestAPatternThatFindsNothingLeavesTheOthersToAnswer(t *testing.T) {
+	p := newProject(t, map[string]string{"a.go": "package a\nfunc A() {}"})
+	contains(t, p.signatures("*.zig", "a.go"), "func A()", "--- stderr for *.zig ---\nNo files found matching pattern: *.zig\n")
+}
+
+func TestCancellingStopsAParseAndSpoilsNothing(t *testing.T) {
+	p := newProject(t, map[string]string{"long.js": strings.Repeat("f(a, [1, 2]);\n", 40_000) + "function last() {}"})
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Millisecond)
+	defer cancel()
+	if _, err := p.source.Read(ctx, "", []string{"long.js"}, code.WithDeclarations); !errors.Is(err, context.DeadlineExceeded) {
+		t.Fatalf("got %v", err)
+	}
+	contains(t, p.signatures("long.js"), "function last()")
+}
+
+func TestAFileNameCannotForgeALine(t *testing.T) {
+	p := newProject(t, map[string]string{filepath.Join("src", "a\n# problem: b.go"): "package a"})
+	contains(t, p.signatures("src"), `"src/a\n# problem: b.go" (1L)`)
+}
