@@ -25,9 +25,9 @@ func (t *term) mayFallBack() bool {
 // fallBack lets the words that the term begins stand in for it, or else those
 // that it is a slip for. It returns them, the most used first.
 func (t *term) fallBack(sources []Source) (tried []string) {
-	found := standIns(sources, func(c *corpus) []wordID { return c.beginning([]byte(t.spelling)) })
+	found := standIns(sources, func(c *corpus) []standIn { return c.standInsOf(c.beginning([]byte(t.spelling)), nil) })
 	if len(found) == 0 && utf8.RuneCountInString(t.spelling) >= minTypoChars {
-		found = standIns(sources, func(c *corpus) []wordID { return c.near(t.spelling) })
+		found = standIns(sources, func(c *corpus) []standIn { return c.standInsOf(c.near(t.spelling)) })
 	}
 	t.stems = nil
 	for _, s := range found {
@@ -41,18 +41,27 @@ func (t *term) fallBack(sources []Source) (tried []string) {
 type standIn struct {
 	spelling, stem string
 	texts          int
+	bare           bool // spelled as its stem, which need not be a word
 }
 
-// standIns returns the most used of the words that find names, one for each stem.
-func standIns(sources []Source, find func(*corpus) []wordID) (found []standIn) {
+func (c *corpus) standInsOf(spelled []wordID, stemmed []stemID) (found []standIn) {
+	for _, w := range spelled {
+		found = append(found, standIn{spelling: string(c.spellings.text(w)), stem: string(c.stemSpellings.text(c.words[w].stem))})
+	}
+	for _, s := range stemmed {
+		stem := string(c.stemSpellings.text(s))
+		found = append(found, standIn{spelling: stem, stem: stem, bare: true})
+	}
+	return slices.DeleteFunc(found, func(s standIn) bool { return words.Common(s.spelling) })
+}
+
+// standIns returns the most used of what find offers, one for each stem.
+func standIns(sources []Source, find func(*corpus) []standIn) (found []standIn) {
 	for _, source := range sources {
-		source.read(func(c *corpus) {
-			for _, id := range find(c) {
-				if w := c.words[id]; !w.common {
-					found = append(found, standIn{spelling: string(c.spellings.text(id)), stem: string(c.stemSpellings.text(w.stem))})
-				}
-			}
-		})
+		source.read(func(c *corpus) { found = append(found, find(c)...) })
+	}
+	if slices.ContainsFunc(found, func(s standIn) bool { return !s.bare }) {
+		found = slices.DeleteFunc(found, func(s standIn) bool { return s.bare })
 	}
 	slices.SortFunc(found, func(a, b standIn) int {
 		return cmp.Or(strings.Compare(a.stem, b.stem), strings.Compare(a.spelling, b.spelling))

@@ -17,7 +17,7 @@ const (
 	namingShare    = 0.5  // a title that is the query
 	linkShare      = 0.1  // linked with another finalist: of the lower of their scores
 
-	mostBytesRead = 32 << 10 // of a finalist's token stream
+	mostWordsRead = 10_000
 	mostLinksRead = 64
 )
 
@@ -39,8 +39,10 @@ func (c *corpus) wording(p *plan, d docID, typed []wordID) (bonus float32) {
 	var closeness [maxTerms]float32
 	var asTyped termSet
 	position, last, lastPosition := 0, noTerm, 0
-	stream := c.texts[c.docs[d].text].stream
-	for w, overlay := range tokens(stream[:min(len(stream), mostBytesRead)]) {
+	for w, overlay := range tokens(c.texts[c.docs[d].text].stream) {
+		if position > mostWordsRead {
+			break
+		}
 		if w == gap {
 			last = noTerm
 		} else if !overlay && !c.words[w].common {

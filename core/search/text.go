@@ -151,7 +151,7 @@ func tokens(stream []byte) iter.Seq2[wordID, bool] {
 	return func(yield func(wordID, bool) bool) {
 		for len(stream) > 0 {
 			code, size := binary.Uvarint(stream)
-			if size <= 0 || !yield(wordID(code>>1), code&1 == 1) {
+			if !yield(wordID(code>>1), code&1 == 1) {
 				return
 			}
 			stream = stream[size:]

@@ -96,12 +96,15 @@ func (v *vocabulary) beginning(prefix []byte) (found []wordID) {
 	return found[:min(most, len(found))]
 }
 
-// near returns the words in use that are one typing slip away from typed.
-func (v *vocabulary) near(typed string) (found []wordID) {
+// near returns the words in use that are one typing slip away from typed, and
+// the stems in use that are: "eror" is near "errors" only by way of its stem.
+func (v *vocabulary) near(typed string) (spelled []wordID, stemmed []stemID) {
 	for slip := range words.Slips(typed) {
-		if id := v.spellings.find(slip); v.words[id].uses > 0 {
-			found = append(found, id)
+		if w := v.spellings.find(slip); v.words[w].uses > 0 {
+			spelled = append(spelled, w)
+		} else if s := v.stemSpellings.find(slip); v.stems[s].texts > 0 {
+			stemmed = append(stemmed, s)
 		}
 	}
-	return found
+	return spelled, stemmed
 }

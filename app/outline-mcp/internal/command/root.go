@@ -49,6 +49,7 @@ func subcommands() []*cli.Command {
 		shelfCommand(),
 		tocCommand(),
 		showCommand(),
+		searchCommand(),
 		importCommand(),
 		exportCommand(),
 		contextCommand(),

@@ -58,7 +58,7 @@ var common = func() map[string]bool {
 		am is are was were be been being do does did doing have has had having
 		will would shall should can could might must
 		dont doesnt didnt isnt arent wasnt werent cant not no
-		and or but if then than so as because while also too very just
+		and or but if then than so as because while also too very just please
 		of in on at to for from by with about into`) {
 		set[word] = true
 	}

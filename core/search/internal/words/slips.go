@@ -8,7 +8,9 @@ import (
 
 // Slips yields, some more than once, what a folded word becomes when one letter
 // is dropped, added, replaced or swapped with the next. Digits stay as they are:
-// another number is another thing. Each slice is only valid until the next.
+// another number is another thing. So does the first letter of a short word,
+// where a change more often makes another word ("best", "test") than a slip.
+// Each slice is only valid until the next.
 func Slips(word string) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		var slip []byte
@@ -23,7 +25,11 @@ func Slips(word string) iter.Seq[[]byte] {
 			more = more && yield(slip)
 		}
 		alphabet := alphabetOf(word)
+		const shortChars = 5
 		for at, r := range word + " " {
+			if at == 0 && utf8.RuneCountInString(word) <= shortChars {
+				continue
+			}
 			for _, letter := range alphabet {
 				try(word[:at], letter, word[at:])
 			}

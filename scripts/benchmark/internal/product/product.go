@@ -44,7 +44,7 @@ func (b *Binary) Command(ctx context.Context, arguments ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, b.Path, arguments...)
 	command.Dir = b.Scratch
 	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "OUTLINE_MCP_") })
-	command.Env = append(command.Env, "XDG_DATA_HOME="+b.Scratch)
+	command.Env = append(command.Env, "XDG_DATA_HOME="+filepath.Join(b.Scratch, "data"))
 	return command
 }
 

@@ -116,15 +116,16 @@ func (r searchResult) writeText() {
 	r.out.More("matches", next, r.Matches)
 }
 
+// advice names no argument, as the command line prints it too.
 func (r searchResult) advice() string {
-	ways := "Try other words"
+	ways := []string{"other words"}
 	if r.in != nil {
-		ways += ", all_books: true"
+		ways = append(ways, "all books")
 	}
 	if !r.IncludeArchived {
-		ways += ", include_archived: true"
+		ways = append(ways, "archived nodes too")
 	}
-	return ways + ", or node_query with text for a literal substring."
+	return "Try " + strings.Join(ways, ", or ") + "."
 }
 
 func (r searchResult) entry(place int, hit search.Hit) string {

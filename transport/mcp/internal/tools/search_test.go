@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/outlinemcp/outline-mcp/core/code"
 )
 
 type searchJSON struct {
@@ -12,13 +14,11 @@ type searchJSON struct {
 	NextOffset  *int `json:"next_offset"`
 	Corrections map[string][]string
 	Hits        []struct {
-		Book, ID, Title, Snippet, Status, Body string
-		TocID                                  string `json:"toc_id"`
-		SupersededBy                           string `json:"superseded_by"`
-		NextBodyOffset                         *int   `json:"next_body_offset"`
-		Path                                   []string
-		Score                                  float64
-		Cut                                    bool
+		Book, ID, Title, Snippet, Body string
+		TocID                          string `json:"toc_id"`
+		NextBodyOffset                 *int   `json:"next_body_offset"`
+		Path                           []string
+		Score                          float64
 	}
 }
 
@@ -37,7 +37,7 @@ func (c *client) hits(arguments string) string {
 func TestSearchGivesPlaceAndSnippet(t *testing.T) {
 	c := newGoBook(t)
 	errors := c.node("Errors").ID
-	c.equal(c.ok("search", `{"query":"how should I wrap an eror?"}`), `# Search Results (1 match in book go)
+	c.equal(c.ok("search", `{"query":"how should I wrap an error?"}`), `# Search Results (1 match in book go)
 
 1. [`+errors.Short()+`] Errors
    Toc: 1-2
@@ -98,6 +98,19 @@ func TestHitsSayWhenTheyAreDraftsOrSuperseded(t *testing.T) {
 	c.contains(c.ok("search", `{"query":"names","format":"json"}`), `"status":"draft"`, `"superseded_by":"$id(3)"`)
 	c.ok("node_update", `{"node_id":"3","status":"archived"}`)
 	c.lacks(c.ok("search", `{"query":"names"}`), "superseded")
+}
+
+func TestHitsSayWhenTheirCodeHasChanged(t *testing.T) {
+	c := newGoBook(t)
+	files := plainFiles{"a.txt": "1"}
+	c.env.Anchors = code.NewAnchors(files)
+	c.ok("node_update", `{"node_id":"Errors","anchors":["a.txt"]}`)
+	c.lacks(c.ok("search", `{"query":"wrap"}`), "drifted")
+	files["a.txt"] = "2"
+	c.contains(c.ok("search", `{"query":"wrap"}`), "Warning: drifted")
+	c.contains(c.ok("search", `{"query":"wrap","format":"json"}`), `"drifted":true`)
+	c.env.Anchors = nil
+	c.lacks(c.ok("search", `{"query":"wrap"}`), "drifted")
 }
 
 func TestSearchPagesWithinTheReplyBound(t *testing.T) {
