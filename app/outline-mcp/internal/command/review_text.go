@@ -1,0 +1,86 @@
+package command
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/report"
+)
+
+// reviewList shows what awaits review in a book. It is "" if nothing does.
+func reviewList(b *book.Book, now book.Time) string {
+	const mostLines = 30
+	pending, drafts := b.Pending(book.Root), b.ProtectedDrafts()
+	if len(pending)+len(drafts) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	entry := func(n *book.Node, summary, diff string) {
+		fmt.Fprintf(&text, "\n- %s\n  %s\n", report.Endpoint(b, n.ID), summary)
+		lines := slices.Collect(strings.Lines(diff))
+		for _, line := range lines[:min(mostLines, len(lines))] {
+			text.WriteString("  " + line)
+		}
+		if len(lines) > mostLines {
+			fmt.Fprintf(&text, "  … %d more lines (see review show)\n", len(lines)-mostLines)
+		}
+	}
+	fmt.Fprintf(&text, "# %s: %d pending revision(s), %d protected draft(s)\n", b.Slug(), len(pending), len(drafts))
+	for _, v := range pending {
+		entry(v.Node, "Proposal: "+report.ProposalLine(v.Node, now), report.RevisionDiff(v.Node))
+	}
+	for _, v := range drafts {
+		entry(v.Node, "Protected draft", draftText(b, v.Node))
+	}
+	return text.String() + "\n" + decisionHint(b, "REF")
+}
+
+func draftText(b *book.Book, n *book.Node) string { return report.Comparison{Book: b}.Node(nil, n) }
+
+// reviewText shows in full what the next decision about a node is about.
+func reviewText(b *book.Book, n *book.Node, now book.Time) string {
+	if b.Matter(n) == book.RevisionMatter {
+		return report.Revision(b, n, now)
+	}
+	return fmt.Sprintf("# Protected draft %s\n\n%s", report.Endpoint(b, n.ID), draftText(b, n))
+}
+
+// decisionHint carries the version, so that what is approved is what was shown.
+func decisionHint(b *book.Book, ref string) string {
+	return fmt.Sprintf("To decide: outline-mcp review approve %s --book %s --%s %d (or reject)\n", ref, b.Slug(), flagIfVersion, b.Version().Number)
+}
+
+func approvalText(before, after *book.Book, id book.ID) string {
+	n := before.Node(id)
+	if n.Proposal == nil {
+		return fmt.Sprintf("Approved the draft %s. It is active now.\n", report.Endpoint(after, id))
+	}
+	return fmt.Sprintf("Approved and applied %s.\n%s", report.RevisionName(after, id, n.Proposal), report.RevisionDiff(n))
+}
+
+func rejectionText(before, _ *book.Book, id book.ID) string {
+	n := before.Node(id)
+	if n.Proposal == nil {
+		return fmt.Sprintf("Rejected the draft %s. It is archived now.\n", report.Endpoint(before, id))
+	}
+	return fmt.Sprintf("Rejected %s. The node is as it was.\n", report.RevisionName(before, id, n.Proposal))
+}
+
+// visible spells out the characters by which a text could hide or redraw part of
+// itself on a terminal, so that a reviewer sees all that a model will read.
+func visible(text string) string {
+	const joiners = "\u200c\u200d" // part of ordinary Persian, Indic and emoji text
+	var shown strings.Builder
+	for _, r := range text {
+		if unicode.In(r, unicode.Cc, unicode.Cf) && !strings.ContainsRune("\n\t"+joiners, r) {
+			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			shown.WriteRune(r)
+		}
+	}
+	return shown.String()
+}
