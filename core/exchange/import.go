@@ -72,7 +72,8 @@ func (im *importer) depthLimit() (int, error) {
 		height = max(height, e.depth)
 	}
 	current := im.into.Head().MaxDepth
-	limit, advice := current, "flatten the tree"
+	var limit int
+	advice := "flatten the tree"
 	switch stated := im.maxDepth; {
 	case stated != nil && (*stated == current || 1 <= *stated && *stated <= book.MaxDepth):
 		if limit = *stated; height <= book.MaxDepth {

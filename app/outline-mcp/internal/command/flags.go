@@ -15,6 +15,7 @@ const (
 	flagBook            = "book"
 	flagTools           = "tools"
 	flagReadOnly        = "read-only"
+	flagFilesDir        = "files-dir"
 	flagMaxReply        = "max-reply"
 	flagJSON            = "json"
 )
@@ -35,6 +36,10 @@ func sharedFlags() []cli.Flag {
 		&cli.BoolFlag{Name: flagRequireDatabase, Sources: fromEnv(flagRequireDatabase), Usage: "refuse to start without a database URL"},
 		&cli.StringFlag{Name: flagBook, Sources: fromEnv(flagBook), Usage: "the default book's `SLUG` (default: the one in the nearest .outline-book file)"},
 		&cli.BoolFlag{Name: flagReadOnly, Sources: fromEnv(flagReadOnly), Usage: "change no book"},
+		&cli.StringFlag{
+			Name: flagFilesDir, Sources: fromEnv(flagFilesDir), TakesFile: true,
+			Usage: "keep the tools' imports and exports inside the folder `DIR` (default: any file on stdio, none over HTTP)",
+		},
 		&cli.IntFlag{Name: flagMaxReply, Sources: fromEnv(flagMaxReply), Value: mcp.DefaultMaxReply, Usage: "at most `N` characters in a tool's reply"},
 	}
 }

@@ -149,6 +149,7 @@ func (w *workspace) serverOptions() mcp.Options {
 		Logger:      w.logger,
 		Version:     version,
 		ReadOnly:    w.cmd.Bool(flagReadOnly),
+		FilesDir:    w.cmd.String(flagFilesDir),
 		MaxReply:    w.cmd.Int(flagMaxReply),
 		User:        userName(),
 		DefaultBook: w.defaultBook,

@@ -13,8 +13,8 @@ import (
 
 // edit is one edit, for the service and then for the model.
 type edit struct {
-	real  func(*service.Tx) error
-	naive func(m *model, now book.Time) (allowed bool)
+	actual func(*service.Tx) error
+	naive  func(m *model, now book.Time) (allowed bool)
 }
 
 // Few values, so that edits often repeat or reverse each other.
@@ -65,8 +65,8 @@ func drawParent(t *rapid.T, m *model) book.ID {
 func errorOf[T any](_ T, err error) error { return err }
 
 // onNode makes an edit of one node, which must exist.
-func onNode(id book.ID, real func(*service.Tx) error, naive func(m *model, at seat, now book.Time) bool) edit {
-	return edit{real, func(m *model, now book.Time) bool {
+func onNode(id book.ID, actual func(*service.Tx) error, naive func(m *model, at seat, now book.Time) bool) edit {
+	return edit{actual, func(m *model, now book.Time) bool {
 		at := m.find(id)
 		return id != book.Root && at.item != nil && naive(m, at, now)
 	}}
@@ -252,7 +252,7 @@ func batch(edits []edit) edit {
 	return edit{
 		func(tx *service.Tx) error {
 			for _, e := range edits {
-				if err := e.real(tx); err != nil {
+				if err := e.actual(tx); err != nil {
 					return err
 				}
 			}

@@ -94,7 +94,7 @@ func (m *machine) write(t *rapid.T, edit func(*service.Tx) error) error {
 }
 
 func (m *machine) apply(t *rapid.T, e edit) {
-	refusal := m.write(t, e.real)
+	refusal := m.write(t, e.actual)
 	next := m.model.clone()
 	if allowed := e.naive(next, book.TimeOf(m.now)); allowed != (refusal == nil) {
 		t.Fatalf("the model allows the edit: %t; the service answered: %v", allowed, refusal)

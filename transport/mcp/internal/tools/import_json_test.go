@@ -59,7 +59,8 @@ func TestImportTellsASectionFromAFullDump(t *testing.T) {
 func TestABadImportNamesItsCauseAndChangesNothing(t *testing.T) {
 	c := newGoBook(t).onDisk()
 	whole := c.dumped()
-	c.writeFile("cut.json", whole[:strings.Index(whole, "Wrap")])
+	cut, _, _ := strings.Cut(whole, "Wrap")
+	c.writeFile("cut.json", cut)
 	c.writeFile("book.txt", whole)
 	c.writeFile("huge.json", whole)
 	if err := os.Truncate("huge.json", 256<<20+1); err != nil {
