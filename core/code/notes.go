@@ -3,9 +3,23 @@ package code
 import (
 	"context"
 	"fmt"
+	"iter"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 )
+
+// LiveAnchors yields, in book order, the anchors of the nodes that are not retired.
+func LiveAnchors(b *book.Book) iter.Seq2[*book.Node, book.Anchor] {
+	return func(yield func(*book.Node, book.Anchor) bool) {
+		for _, v := range b.Anchored() {
+			for _, anchor := range v.Anchors {
+				if !v.Retired && !yield(v.Node, anchor) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Notes returns a function for Request.Notes, which names the notes of a book
 // that are anchored to a target. It leaves out retired notes and those about
@@ -19,12 +33,8 @@ func (a *Anchors) Notes(ctx context.Context, b *book.Book) func(target string) [
 		anchor book.Anchor
 	}
 	byTarget := map[string][]anchored{}
-	for _, v := range b.Anchored() {
-		for _, anchor := range v.Anchors {
-			if !v.Retired {
-				byTarget[anchor.Target] = append(byTarget[anchor.Target], anchored{v.Node, anchor})
-			}
-		}
+	for n, anchor := range LiveAnchors(b) {
+		byTarget[anchor.Target] = append(byTarget[anchor.Target], anchored{n, anchor})
 	}
 	return func(target string) (notes []string) {
 		for _, found := range byTarget[target] {

@@ -41,6 +41,7 @@ func sharedFlags() []cli.Flag {
 			Usage: "keep the tools' imports and exports inside the folder `DIR` (default: any file on stdio, none over HTTP)",
 		},
 		&cli.IntFlag{Name: flagMaxReply, Sources: fromEnv(flagMaxReply), Value: mcp.DefaultMaxReply, Usage: "at most `N` characters in a tool's reply"},
+		codeRootFlag(),
 	}
 }
 

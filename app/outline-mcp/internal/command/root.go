@@ -54,6 +54,8 @@ func subcommands() []*cli.Command {
 		exportCommand(),
 		contextCommand(),
 		reviewCommand(),
+		codeCommand(),
+		driftCommand(),
 		callCommand(),
 		setupCommand(),
 		doctorCommand(),

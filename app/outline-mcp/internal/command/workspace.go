@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/outlinemcp/outline-mcp/adapters/markdown"
+	"github.com/outlinemcp/outline-mcp/adapters/treesitter"
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/bookfile"
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/stores"
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -23,10 +24,12 @@ import (
 
 // workspace is what a command works with: its flags, the store and the service over it.
 type workspace struct {
-	cmd     *cli.Command
-	logger  *slog.Logger
-	store   *stores.Opened
-	books   *service.Service
+	cmd    *cli.Command
+	logger *slog.Logger
+	store  *stores.Opened
+	books  *service.Service
+	// source and anchors are nil without access to code.
+	source  *treesitter.Source
 	anchors *code.Anchors
 }
 
@@ -60,16 +63,20 @@ func (w *workspace) openStore(ctx context.Context, required bool) error {
 	return nil
 }
 
-func (w *workspace) close() error {
-	if w.store == nil {
-		return nil
+func (w *workspace) close() (err error) {
+	if w.source != nil {
+		err = w.source.Close()
 	}
-	return w.store.Close()
+	if w.store != nil {
+		err = errors.Join(err, w.store.Close())
+	}
+	return err
 }
 
 // newWorkspace returns a workspace with no store yet, which logs from level up.
 func newWorkspace(cmd *cli.Command, level slog.Level) (*workspace, error) {
-	return &workspace{cmd: cmd, logger: newLogger(level)}, nil
+	w := &workspace{cmd: cmd, logger: newLogger(level)}
+	return w, w.openCode()
 }
 
 // withStore makes the action of a subcommand that takes least to most arguments and needs the store.
@@ -145,6 +152,7 @@ func (w *workspace) serverOptions() mcp.Options {
 	o := mcp.Options{
 		Service:     w.books,
 		Anchors:     w.anchors,
+		NoParsers:   !treesitter.Available,
 		Markdown:    markdown.Reader{},
 		Logger:      w.logger,
 		Version:     version,
@@ -153,6 +161,9 @@ func (w *workspace) serverOptions() mcp.Options {
 		MaxReply:    w.cmd.Int(flagMaxReply),
 		User:        userName(),
 		DefaultBook: w.defaultBook,
+	}
+	if w.source != nil {
+		o.Code = w.source
 	}
 	if w.store != nil {
 		o.DescribeStore = w.store.ExplainEmpty
