@@ -8,6 +8,9 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/fault"
 )
 
+// RelSupersedes is the one link type with a meaning: search warns that its target is out of date.
+const RelSupersedes = "supersedes"
+
 var relPattern = regexp.MustCompile(`^[a-z0-9_-]{1,40}$`)
 
 // ParseRel trims and lowercases a link type, and refuses an invalid one.

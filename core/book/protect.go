@@ -88,6 +88,9 @@ func (e *Editor) checkProtection(changes []Change) error {
 		if e.harmless(c) {
 			continue
 		}
+		if target := e.supersededProtected(c); target != nil {
+			return e.refuse(target, "mark it as superseded")
+		}
 		protected, err := e.checkChange(c)
 		switch {
 		case err != nil:
@@ -118,6 +121,19 @@ func (e *Editor) harmless(c Change) bool {
 		return e.current.Node(l.Target) == nil && !slices.Contains(c.After.Links, l)
 	})
 	return changed == FieldLinks && slices.Equal(kept, c.After.Links)
+}
+
+// supersededProtected returns a protected node that a change newly declares out of date, or nil.
+func (e *Editor) supersededProtected(c Change) *Node {
+	if c.After == nil {
+		return nil
+	}
+	for _, link := range c.After.Links {
+		if link.Rel == RelSupersedes && e.base.Protected(link.Target) && (c.Before == nil || !slices.Contains(c.Before.Links, link)) {
+			return e.base.Node(link.Target)
+		}
+	}
+	return nil
 }
 
 // checkChange refuses a change that reaches a protected node other than through

@@ -62,7 +62,7 @@ type Hit struct {
 // SupersededBy returns the first node, not retired, that has a "supersedes" link to the hit, or nil.
 func (h Hit) SupersededBy() *book.Node {
 	for _, link := range h.Book.Backlinks(h.Node.ID) {
-		if link.Rel == "supersedes" && !h.Book.Retired(link.Source.ID) {
+		if link.Rel == book.RelSupersedes && !h.Book.Retired(link.Source.ID) {
 			return link.Source
 		}
 	}

@@ -46,7 +46,7 @@ func doctor(ctx context.Context, cmd *cli.Command) error {
 	return withStore(0, 0, examineStore)(ctx, cmd)
 }
 
-// examination prints each finding as it comes, since a large store takes a while.
+// examination prints each finding as it comes.
 type examination struct{ problems int }
 
 func (e *examination) report(subject, sound string, damage ...error) {
@@ -73,7 +73,9 @@ func examineStore(ctx context.Context, w *workspace) error {
 		fmt.Printf("Schema: %d, up to date\n", schema) // any other does not open
 	}
 	if store, ok := w.store.Store.(interface{ Check(context.Context) error }); ok {
+		bar := startProgress("Checking the file")
 		err := store.Check(ctx)
+		bar.stop()
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -94,7 +96,9 @@ func examineStore(ctx context.Context, w *workspace) error {
 
 func (e *examination) examineBooks(ctx context.Context, books *service.Service, shelf []service.BookInfo) error {
 	for _, shelved := range shelf {
+		bar := startProgress("Reading " + shelved.Slug)
 		checkup, err := books.Examine(ctx, shelved)
+		bar.stop()
 		if errors.Is(err, fault.NotFound) {
 			continue // deleted meanwhile
 		}

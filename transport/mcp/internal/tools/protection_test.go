@@ -7,24 +7,26 @@ import (
 	"testing"
 	"time"
 
+	"github.com/outlinemcp/outline-mcp/adapters/markdown"
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/briefing"
 )
 
 // newGuardedBook returns a model's client on this book, which a person wrote:
 //
-//  1. Team
-//     1-1. Rules [protected]
-//     1-1-1. Deploy [inject], which links to Notes
-//     1-1-2. Secrets [inject], with a revision by lee
-//     1-1-3. Idea, a draft
-//  2. Notes
-//  3. Attic, archived
+//	Team
+//	  Rules [protected]
+//	    Deploy [inject], which links to Notes
+//	    Secrets [inject], with a revision by lee
+//	    Idea, a draft
+//	Notes
+//	Attic, archived
 //
 // The snapshot "before" lacks the protection and all that followed it.
 func newGuardedBook(t *testing.T) *client {
 	t.Helper()
 	c := newClient(t)
+	c.env.Markdown = markdown.Reader{}
 	person := c.person()
 	for _, step := range [][2]string{
 		{"init", `{"slug":"go","title":"Go Rules","max_depth":6}`},
@@ -61,6 +63,8 @@ type attempt struct {
 	edit [2]string
 	// after are calls that the model makes first.
 	after [][2]string
+	// setUp is a call that a person makes before all else.
+	setUp [2]string
 }
 
 func barred(arguments string) attempt {
@@ -74,14 +78,20 @@ func (a attempt) following(tool, arguments string) attempt {
 	return a
 }
 
+func (a attempt) given(tool, arguments string) attempt {
+	a.setUp = [2]string{tool, arguments}
+	return a
+}
+
 func (a attempt) editing(old, now string) attempt {
 	a.edit = [2]string{old, now}
 	return a
 }
 
 const (
-	ownEdit  = `{"node_id":"Deploy","body":"Any day."}`
-	asImport = `{"content":$dump}`
+	ownEdit     = `{"node_id":"Deploy","body":"Any day."}`
+	importedLaw = `{"format":"markdown","source":"law","content":"# One\nText.\n# Two","parent":"Rules"}`
+	asImport    = `{"content":$dump}`
 )
 
 // attempts has, for every tool that writes, the ways in which it might reach a protected node.
@@ -147,6 +157,7 @@ var attempts = map[string][]attempt{
 	},
 	"link_add": {
 		barred(`{"from":"Deploy","to":"Attic","rel":"superseded_by"}`),
+		barred(`{"from":"Notes","to":"Deploy","rel":"supersedes"}`),
 		allowed(`{"from":"Notes","to":"Deploy","rel":"see_also"}`, "Linked"),
 	},
 	"link_remove": {barred(`{"from":"Deploy","to":"Notes"}`)},
@@ -184,7 +195,12 @@ var attempts = map[string][]attempt{
 		barred(asImport).editing(`"id": "$id(Idea)",`, `"title": "Smuggled", "node_type": "content"}, {"id": "$id(Idea)",`),
 		barred(`{"content":$dump,"new_ids":true}`),
 		barred(`{"content":{"title":"Empty","nodes":[]},"force":true}`),
-		//MARKDOWN
+		barred(asImport).editing(`"title": "Notes",`, `"title": "Notes", "links": [{"rel": "supersedes", "target": "$id(Deploy)"}],`),
+		allowed(`{"format":"markdown","source":"new","content":"# New"}`, "created"),
+		barred(`{"format":"markdown","source":"new","content":"# New","parent":"Rules"}`),
+		barred(`{"format":"markdown","source":"law","content":"# One\nChanged.\n# Two"}`).given("import", importedLaw),
+		barred(`{"format":"markdown","source":"law","content":"# One\nText."}`).given("import", importedLaw),
+		allowed(`{"format":"markdown","source":"law","content":"# One\nText.\n# Two","parent":"Attic","force":true}`, "3 created").given("import", importedLaw),
 	},
 	"snapshot_restore": {barred(`{"timestamp":"before"}`)},
 	"snapshot_create":  {allowed(`{}`, "Snapshot created")},
@@ -209,6 +225,9 @@ func TestNoWritingToolChangesOrSilencesAProtectedNode(t *testing.T) {
 		for i, a := range cases {
 			t.Run(fmt.Sprint(tool, "/", i), func(t *testing.T) {
 				c := newGuardedBook(t)
+				if a.setUp[0] != "" {
+					c.person().ok(a.setUp[0], a.setUp[1])
+				}
 				before := c.book()
 				arguments := c.prepare(a)
 				if !a.refused {
@@ -265,6 +284,9 @@ func harmDone(before, after *book.Book) (harm []string) {
 		if now == nil || !after.Protected(was.ID) || after.Retired(was.ID) {
 			harm = append(harm, was.Title+" is gone, retired or unprotected")
 			continue
+		}
+		if slices.ContainsFunc(after.Backlinks(was.ID), func(l book.Backlink) bool { return l.Rel == "supersedes" }) {
+			harm = append(harm, was.Title+" is superseded")
 		}
 		expected := *was
 		expected.Links = slices.DeleteFunc(slices.Clone(was.Links), func(l book.Link) bool { return after.Node(l.Target) == nil })

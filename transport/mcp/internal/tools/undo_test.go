@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/outlinemcp/outline-mcp/adapters/markdown"
 	"github.com/outlinemcp/outline-mcp/core/book"
 )
 
@@ -29,6 +30,7 @@ func (c *client) undoVersion(number int64) string {
 
 func TestUndoTakesBackEveryKindOfCommit(t *testing.T) {
 	c := newGoBook(t)
+	c.env.Markdown = markdown.Reader{}
 	c.ok("snapshot_create", `{"label":"first"}`)
 	var earlier []*book.Book
 	for _, step := range [][2]string{
@@ -48,6 +50,8 @@ func TestUndoTakesBackEveryKindOfCommit(t *testing.T) {
 		{"revision_approve", `{"node_id":"Tests"}`},
 		{"node_move", `{"node_id":"Style","action":"remove"}`},
 		{"book_update", `{"slug":"go","title":"Go","max_depth":2,"archived":true}`},
+		{"import", `{"format":"markdown","source":"notes","content":"# A\n## B\n### C"}`},
+		{"import", `{"format":"markdown","source":"notes","content":"# A\nText."}`},
 		{"import", `{"content":{"title":"Other","nodes":[{"id":"$id(Tests)","title":"Kept","node_type":"content"},{"title":"New","node_type":"content"}]}}`},
 		{"snapshot_restore", `{"timestamp":"first"}`},
 	} {
