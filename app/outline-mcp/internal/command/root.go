@@ -61,6 +61,7 @@ func subcommands() []*cli.Command {
 		doctorCommand(),
 		migrateCommand(),
 		importShelfCommand(),
+		importOriginalCommand(),
 		copyCommand(),
 	}
 }
