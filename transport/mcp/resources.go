@@ -4,13 +4,14 @@ import (
 	"context"
 	_ "embed" // for the guides
 	"encoding/json"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools"
 )
 
@@ -94,11 +95,31 @@ func (s *Server) addTemplate(pattern, name, description, tool string) {
 			return nil, err
 		}
 		answer := reader.Run(ctx, s.env, tools.Caller{ReadOnly: true, Browsing: true}, arguments)
-		if answer.IsError {
-			return nil, fmt.Errorf("%w: %s", server.ErrResourceNotFound, answer.Text)
+		if answer.Cause != nil {
+			return nil, resourceError(ctx, answer.Cause)
 		}
 		return markdown(request.Params.URI, answer.Text), nil
 	})
+}
+
+// missingResource is the protocol's error for a URI that names nothing.
+type missingResource struct {
+	error
+	code int
+}
+
+func (m missingResource) JSONRPCError() protocol.JSONRPCError {
+	return protocol.NewJSONRPCError(protocol.RequestId{}, m.code, m.Error(), nil)
+}
+
+func resourceError(ctx context.Context, cause error) error {
+	switch {
+	case !errors.Is(cause, fault.NotFound) && !errors.Is(cause, fault.Invalid):
+		return cause
+	case server.IsModernRequest(ctx):
+		return server.NewHandlerError(missingResource{cause, protocol.INVALID_PARAMS})
+	}
+	return server.NewHandlerError(missingResource{cause, protocol.RESOURCE_NOT_FOUND})
 }
 
 type slugCompleter struct{ *Server }

@@ -127,7 +127,6 @@ func (s *Server) register() error {
 		server.WithTitle("Outline"),
 		server.WithDescription("A lasting, editable tree of knowledge, and outlines of source code."),
 		server.WithToolCapabilities(false),
-		server.WithLogger(s.options.Logger),
 		server.WithInstructions(s.instructions()),
 	}
 	s.protocol = server.NewMCPServer("outline-mcp", s.options.Version, append(options, s.resourceOptions()...)...)

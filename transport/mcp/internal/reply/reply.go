@@ -16,6 +16,8 @@ type Result struct {
 	// Structured says that Text is JSON to be sent as structured content too.
 	Structured bool
 	IsError    bool
+	// Cause is the error of a call that was refused or failed.
+	Cause error
 }
 
 // trailerRoom is what Room keeps back for the lines that follow a listing.

@@ -68,8 +68,7 @@ func (t Tool) Run(ctx context.Context, env *Env, caller Caller, arguments []byte
 	}
 	refusal := reply.NewWriter(env.MaxReply)
 	refusal.Print(err.Error())
-	refusal.Fail()
-	return refusal.Result()
+	return reply.Result{Text: refusal.Result().Text, IsError: true, Cause: err}
 }
 
 func (t Tool) run(c *call, arguments []byte) (err error) {
