@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/outlinemcp/outline-mcp/scripts/benchmark/internal/retrieval"
+	"github.com/outlinemcp/outline-mcp/scripts/benchmark/internal/speed"
 )
 
 // mode is one kind of measurement. Each has a package in internal.
@@ -22,6 +23,7 @@ type mode struct {
 }
 
 var modes = []mode{
+	{"speed", "[-calls N]", "how the cost of a call grows with the book", speed.Run},
 	{"retrieval", "DIR", "how well search ranks the labelled sets in DIR", retrieval.Run},
 }
 

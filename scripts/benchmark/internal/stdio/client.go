@@ -8,9 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"strings"
 )
+
+// Hello is the params of initialize.
+const Hello = `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`
 
 // Client is a connection to a server process. It is not safe for concurrent use.
 type Client struct {
@@ -32,10 +36,9 @@ func Start(command *exec.Cmd) (*Client, error) {
 		return nil, fmt.Errorf("start %s: %w", command.Path, err)
 	}
 	c.input, c.requests, c.replies = input, json.NewEncoder(input), bufio.NewReaderSize(output, 64<<10)
-	const hello = `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`
-	_, err := c.request("initialize", json.RawMessage(hello))
+	_, err := c.request("initialize", json.RawMessage(Hello))
 	if err == nil {
-		err = c.requests.Encode(message{Version: "2.0", Method: "notifications/initialized"})
+		err = c.requests.Encode(Message{Version: "2.0", Method: "notifications/initialized"})
 	}
 	if err != nil {
 		return nil, errors.Join(err, c.Close())
@@ -45,7 +48,12 @@ func Start(command *exec.Cmd) (*Client, error) {
 
 // Call runs a tool and returns its text. A refusal is an error.
 func (c *Client) Call(tool string, arguments any) (string, error) {
-	r, err := c.request("tools/call", struct {
+	return CallThrough(c.request, tool, arguments)
+}
+
+// CallThrough is Call over any transport.
+func CallThrough(request func(method string, params any) (Result, error), tool string, arguments any) (string, error) {
+	r, err := request("tools/call", struct {
 		Name      string `json:"name"`
 		Arguments any    `json:"arguments"`
 	}{tool, arguments})
@@ -68,6 +76,19 @@ func (c *Client) Ping() error {
 	return err
 }
 
+// PeakBytes returns the most memory that the server has had resident. It reads
+// /proc, since the figure that wait reports includes the parent's.
+func (c *Client) PeakBytes() (int64, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.command.Process.Pid))
+	if err != nil {
+		return 0, fmt.Errorf("peak memory is measured on Linux only: %w", err)
+	}
+	_, peak, _ := strings.Cut(string(status), "VmHWM:")
+	var kibibytes int64
+	_, err = fmt.Sscan(peak, &kibibytes)
+	return kibibytes << 10, err
+}
+
 // Close ends the server's input and waits for it. If it failed, the error holds its log.
 func (c *Client) Close() error {
 	_ = c.input.Close()
@@ -77,38 +98,43 @@ func (c *Client) Close() error {
 	return nil
 }
 
-type message struct {
+// Message is a JSON-RPC request, or without an ID a notification.
+type Message struct {
 	Version string `json:"jsonrpc"`
 	ID      int    `json:"id,omitempty"`
 	Method  string `json:"method"`
 	Params  any    `json:"params,omitempty"`
 }
 
-type result struct {
+// Reply is a JSON-RPC response.
+type Reply struct {
+	ID     int
+	Result Result
+	Error  *struct{ Message string }
+}
+
+// Result is what a tool answered.
+type Result struct {
 	Content []struct{ Text string }
 	IsError bool
 }
 
-func (c *Client) request(method string, params any) (result, error) {
+func (c *Client) request(method string, params any) (Result, error) {
 	c.lastID++
-	if err := c.requests.Encode(message{"2.0", c.lastID, method, params}); err != nil {
-		return result{}, fmt.Errorf("send %s: %w", method, err)
+	if err := c.requests.Encode(Message{"2.0", c.lastID, method, params}); err != nil {
+		return Result{}, fmt.Errorf("send %s: %w", method, err)
 	}
 	for {
-		var reply struct {
-			ID     int
-			Result result
-			Error  *struct{ Message string }
-		}
+		var reply Reply
 		line, err := c.replies.ReadBytes('\n')
 		if err == nil {
 			err = json.Unmarshal(line, &reply)
 		}
 		switch {
 		case err != nil:
-			return result{}, fmt.Errorf("read the reply to %s: %w", method, err)
+			return Result{}, fmt.Errorf("read the reply to %s: %w", method, err)
 		case reply.Error != nil:
-			return result{}, fmt.Errorf("%s failed: %s", method, reply.Error.Message)
+			return Result{}, fmt.Errorf("%s failed: %s", method, reply.Error.Message)
 		case reply.ID == c.lastID: // Anything else is a notification.
 			return reply.Result, nil
 		}
