@@ -80,10 +80,6 @@ func (s *Store) Commit(ctx context.Context, base book.Version, head service.Book
 // Exclusively implements service.Locker.
 func (s *Store) Exclusively(ctx context.Context, slug string, fn func(service.Log) error) error {
 	return s.pool.Update(ctx, func(c *pool.Conn) error {
-		// A process that is frozen in its turn must not hold up the others for ever.
-		if err := c.Script(ctx, "SET LOCAL idle_in_transaction_session_timeout = '1min'"); err != nil {
-			return err
-		}
 		if _, err := findBook(ctx, c, slug, againstWriters); err != nil {
 			return err
 		}

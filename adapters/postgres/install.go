@@ -15,6 +15,10 @@ import (
 // Install implements service.Transfer.
 func (s *Store) Install(ctx context.Context, a service.Archive, replace bool) error {
 	return s.pool.Update(ctx, func(c *pool.Conn) (err error) {
+		// The transaction idles while the archive's source is read, which may be slow.
+		if err := c.Script(ctx, "SET LOCAL idle_in_transaction_session_timeout = '15min'"); err != nil {
+			return err
+		}
 		row := bookRowOf(service.InfoOf(a.Book))
 		if row.ID, err = claimSlug(ctx, c, row, replace); err != nil {
 			return err

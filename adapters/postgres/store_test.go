@@ -117,6 +117,26 @@ func TestPanicInATurnReleasesTheBook(t *testing.T) {
 	wantNotes(t, store, "after")
 }
 
+func TestWriterFrozenInItsTurnLosesIt(t *testing.T) {
+	url := newDatabase(t)
+	store, other := open(t, url), serve(t, open(t, url))
+	base := get(other.Open(t.Context(), slug))(t)
+	err := store.Exclusively(t.Context(), slug, func(log service.Log) error {
+		conn := log.(logOn).conn
+		if limit := get(pool.Select[string](t.Context(), conn, "SHOW idle_in_transaction_session_timeout"))(t); limit[0] != "1min" {
+			t.Errorf("a turn may idle for %s", limit[0])
+		}
+		must(t, conn.Script(t.Context(), "SET LOCAL idle_in_transaction_session_timeout = '50ms'"))
+		must(t, addNotes(t.Context(), other, "waited"))
+		_, err := log.CatchUp(t.Context(), slug, base.Version())
+		return err
+	})
+	if !errors.Is(err, service.ErrInDoubt) {
+		t.Errorf("got %v", err)
+	}
+	wantNotes(t, store, "waited")
+}
+
 func TestFarBehindGetsTheWholeBook(t *testing.T) {
 	store := open(t, newDatabase(t))
 	notes := serve(t, store)

@@ -56,8 +56,9 @@ func (c *Conn) View(ctx context.Context, fn func(*Conn) error) error {
 }
 
 const (
-	beginView   = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-	beginUpdate = "BEGIN ISOLATION LEVEL READ COMMITTED"
+	beginView = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+	// A process that freezes while it holds a lock must not hold up the others for ever.
+	beginUpdate = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '1min'"
 )
 
 func (p *Pool) transact(ctx context.Context, begin string, fn func(*Conn) error) error {
