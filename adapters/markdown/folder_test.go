@@ -63,12 +63,12 @@ func TestExportingAgainRemovesOnlyOurStaleFiles(t *testing.T) {
 
 func TestExportRefusesToLoseEditsOrAnotherBook(t *testing.T) {
 	d, folder := exported(t)
-	editFile(t, folder, "Ops/Backup.md", "nightly", "hourly")
+	editFile(t, folder, "Ops/Deploy.md", "push", "pull")
 	_, err := markdown.WriteFolder(t.Context(), d.Book, folder, markdown.FolderOptions{})
-	refused(t, err, "Ops/Backup.md", "import the folder first")
+	refused(t, err, "Ops/Deploy.md", "import the folder first")
 
 	d.importFolder(folder)
-	d.update("Backup", book.Patch{Append: "!"})
+	d.update("Deploy", book.Patch{Append: "!"})
 	equal(t, d.export(folder).Written, 1)
 
 	other, err := book.New("other", "Other", 4)

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
@@ -70,7 +69,7 @@ func (w *folderWriter) survey(ctx context.Context) error {
 	if listed != nil && !w.Force && listed.Title != w.book.Title() && len(listed.files) > 0 && !slices.ContainsFunc(listed.files, known) {
 		return fault.Conflict.Errorf("%s holds the export of another book, %s: choose another folder, or pass --force to replace it", w.root.Name(), book.Quote(listed.Title))
 	}
-	files, onDisk, err := w.exportedFiles(ctx)
+	files, onDisk, err := w.exportedFiles(ctx, listed)
 	if err != nil {
 		return err
 	}
@@ -93,8 +92,12 @@ func (w *folderWriter) survey(ctx context.Context) error {
 }
 
 // exportedFiles reads the files with our front matter, and notes all else as theirs.
-func (w *folderWriter) exportedFiles(ctx context.Context) (files []*mdimport.Note, onDisk map[*mdimport.Note]string, err error) {
+func (w *folderWriter) exportedFiles(ctx context.Context, listed *manifest) (files []*mdimport.Note, onDisk map[*mdimport.Note]string, err error) {
 	onDisk = map[*mdimport.Note]string{}
+	expected := map[string]*book.Node{}
+	for id, name := range listed.paths() {
+		expected[name] = w.book.Node(id)
+	}
 	err = fs.WalkDir(w.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -114,7 +117,7 @@ func (w *folderWriter) exportedFiles(ctx context.Context) (files []*mdimport.Not
 		if err != nil {
 			return unreadable(path.Join(w.root.Name(), name), err)
 		}
-		if note, err := parseBytes(name, data); err == nil && note.Exported != nil {
+		if note, err := w.parse(name, data, expected[name]); err == nil && note.Exported != nil {
 			files, onDisk[note] = append(files, note), name
 		} else {
 			w.theirs[foldName(name)] = true
@@ -123,6 +126,18 @@ func (w *folderWriter) exportedFiles(ctx context.Context) (files []*mdimport.Not
 		return ctx.Err()
 	})
 	return files, onDisk, err
+}
+
+// parse skips the slow YAML parser for a file that is just as n would be written. n may be nil.
+func (w *folderWriter) parse(name string, data []byte, n *book.Node) (*mdimport.Note, error) {
+	if n != nil && string(data) == w.format(n, name) {
+		return &mdimport.Note{Path: name, Exported: &mdimport.Exported{Node: n, Sum: mdimport.Sum(n)}}, nil
+	}
+	return parseBytes(name, data)
+}
+
+func (w *folderWriter) format(n *book.Node, file string) string {
+	return formatNode(n, stem(file), w.book.ChildCount(n.ID) > 0)
 }
 
 // plan names the files of a node's children. own is the name of the folder's own file.
@@ -156,7 +171,7 @@ func (w *folderWriter) write(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		changed, err := w.put(file.Path, formatNode(w.book.Node(file.ID), strings.TrimSuffix(path.Base(file.Path), extension), w.book.ChildCount(file.ID) > 0))
+		changed, err := w.put(file.Path, w.format(w.book.Node(file.ID), file.Path))
 		if err != nil {
 			return err
 		}

@@ -28,7 +28,7 @@ func FuzzNoLineIsLost(f *testing.F) {
 		d := newDesk(t)
 		d.twice(func() { must(t, d.merge(source, mdimport.Options{})) })
 
-		lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+		lines := strings.Split(strings.TrimLeft(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n"), "\n")
 		if file := d.titled("f"); len(file.Properties) > 0 {
 			lines = checkFrontMatter(t, lines, file)
 		}

@@ -19,6 +19,7 @@ var (
 	anyWikilink     = regexp.MustCompile(wikilinkPattern)
 	leadingWikilink = regexp.MustCompile(`^!?` + wikilinkPattern)
 	external        = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*:|//)`)
+	htmlAnchor      = regexp.MustCompile(`<a (?:name|id)=["']([^"']+)["']`)
 
 	kindWikilink = ast.NewNodeKind("Wikilink")
 )
@@ -72,6 +73,18 @@ func referencesIn(root ast.Node, source []byte) (refs []mdimport.Reference) {
 		return ast.WalkContinue, nil
 	})
 	return refs
+}
+
+// anchorsOf returns the names that HTML anchors give a heading, from within its
+// words or from the last line above it.
+func anchorsOf(above, words string) (names []string) {
+	if last := above[strings.LastIndexByte(above, '\n')+1:]; strings.HasPrefix(last, "<a ") {
+		words += last
+	}
+	for _, match := range htmlAnchor.FindAllStringSubmatch(words, -1) {
+		names = append(names, match[1])
+	}
+	return names
 }
 
 // wikilinksIn returns the wikilinks in front matter.

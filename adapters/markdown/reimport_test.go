@@ -176,7 +176,7 @@ func TestOneNameUnderTwoParentsIsTwoSources(t *testing.T) {
 func TestAnImportThatWasMovedIsFoundUnderItsNewParent(t *testing.T) {
 	d := imported(t, abc)
 	p := d.create(book.Root, "P", "")
-	d.move("f", p, 0)
+	d.move("f", p, book.Last)
 	d.importWith(files{"f.md": abc, "g.md": ""}, mdimport.Options{Parent: p})
 	equal(t, d.shape(), "P(f(A B C) g)")
 }

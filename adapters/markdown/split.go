@@ -26,7 +26,7 @@ func parseFile(name, text string) (*mdimport.Note, error) {
 	}
 	file := &mdimport.Note{Path: name, Title: titleOfName(stem(name))}
 	text, rest := lineEnds.Replace(text), ""
-	if front, body, ok := cutFrontMatter(text); ok {
+	if front, body, ok := cutFrontMatter(strings.TrimLeft(text, "\n")); ok {
 		if matter := parseFrontMatter(front); matter.found {
 			text, rest = body, matter.rest
 			file.Properties, file.Aliases, file.References = matter.properties, matter.aliases, wikilinksIn(front)
@@ -80,12 +80,13 @@ func split(file *mdimport.Note, text string) bool {
 				return false
 			}
 			words, from, to := headingText(heading, text)
-			current.Body = joinBlocks(current.Body, trimBlankLines(text[start:from]))
+			above := trimBlankLines(text[start:from])
+			current.Body = joinBlocks(current.Body, above)
 			for stack[len(stack)-1].level >= heading.Level {
 				stack = stack[:len(stack)-1]
 			}
 			parent := stack[len(stack)-1]
-			current, start = &mdimport.Note{Path: file.Path, Title: fitTitle(words)}, to
+			current, start = &mdimport.Note{Path: file.Path, Title: fitTitle(words), Aliases: anchorsOf(above, words)}, to
 			if current.Title != words && strings.Trim(text[from:to], "# \t\n") != "" {
 				current.Body = strings.TrimSuffix(text[from:to], "\n") // what the title cannot hold
 			}

@@ -58,7 +58,9 @@ func indexTargets(items []*item) *targets {
 	}
 	for _, it := range items {
 		for _, alias := range it.Aliases {
-			if key := strings.ToLower(alias); t.endings[key] == nil {
+			if len(it.Headings) > 0 {
+				t.headings[[2]string{it.Path, slug(alias)}] = it
+			} else if key := strings.ToLower(alias); t.endings[key] == nil {
 				t.endings[key] = it
 			}
 		}

@@ -33,11 +33,12 @@ func (m *merge) mergeNote(it *item) error {
 	it.seat = force || movedInSource && !movedInBook
 	base.parent, base.rank, base.home, base.gone = parent, it.rank, m.home, ""
 
-	if force || base.hasText(d.Title, d.Body) || d.Title == it.Title && d.Body == it.Body {
+	switch {
+	case force || base.hasText(d.Title, d.Body) || d.Title == it.Title && d.Body == it.Body:
 		m.takeContent(it, d, &base, force)
-	} else if base.hasText(it.Title, it.Body) && maps.Equal(base.properties, digestProperties(it.Properties)) {
+	case base.hasText(it.Title, it.Body) && maps.Equal(base.properties, digestProperties(it.Properties)):
 		m.report.keep(it.id, EditedInBook)
-	} else {
+	default:
 		m.report.keep(it.id, EditedInBoth)
 	}
 	d.Origin = &book.Origin{Source: m.source.Name, Path: it.Path, Headings: it.Headings, Occurrence: it.Occurrence, Hash: base.String()}

@@ -62,7 +62,7 @@ type Note struct {
 	Title      string
 	Body       string
 	Properties map[string]string
-	// Aliases are other names by which wikilinks reach a file.
+	// Aliases are other names by which links reach a file or a heading.
 	Aliases    []string
 	References []Reference
 	Children   []*Note

@@ -97,8 +97,8 @@ func TestAFolderExportImportsBackToAnEqualBook(t *testing.T) {
 		u.writeFile("vault/people/Kim.md", "---\nrole: \"[[AGENTS#Reviews]]\"\n---\n")
 		u.ok("import", "vault", "--book", "team")
 		u.ok("call", "book_update", `{"slug": "team", "title": "Our team", "max_depth": 7}`)
-		u.ok("call", "node_propose", `{"node_id": "Reviews", "body": "Two approvals."}`, "--book", "team")
-		u.ok("call", "node_verify", `{"node_id": "Kim"}`, "--book", "team")
+		u.ok("call", "revision_propose", `{"node_id": "Reviews", "body": "Two approvals."}`, "--book", "team")
+		u.ok("call", "node_verify", `{"node_ids": ["Kim"]}`, "--book", "team")
 		contains(t, u.ok("export", "--book", "team", "--format", "folder"), "6 files written")
 		contains(t, u.fileText("team/AGENTS/Team/Deploying.md"), "\n---\nWe deploy on Tuesdays.\n")
 
