@@ -41,8 +41,12 @@ type level struct {
 	ends    [][2]int32
 }
 
-// directPairs is the number of comparisons per title below which a group is not split.
-const directPairs = 4
+const (
+	// directPairs is the number of comparisons per title below which a group is not split.
+	directPairs = 16
+	// splitWork is what filing a title under one token costs, in comparisons.
+	splitWork = 4
+)
 
 func newJoiner(ctx context.Context, found *ranking, vocabulary int) *joiner {
 	return &joiner{ctx: ctx, found: found, tally: make([][2]int32, vocabulary)}
@@ -107,7 +111,7 @@ func (j *joiner) search(g group, depth, limit int) {
 		}
 	}
 	if j.work += pairs; j.work <= limit {
-		j.compare(g, depth)
+		j.compare(g)
 	}
 }
 
@@ -126,7 +130,7 @@ func (j *joiner) split(g group, depth int) *level {
 					l.tokens = append(roomFor(l.tokens, 1), token)
 				}
 				j.tally[token][side]++
-				j.work++
+				j.work += splitWork
 			}
 		}
 	}
@@ -166,8 +170,9 @@ func (j *joiner) candidates(side int, m member, depth int) []int32 {
 	return c.title(m.title)[m.next : c.size-j.need+depth+1]
 }
 
-func (j *joiner) compare(g group, depth int) {
+func (j *joiner) compare(g group) {
 	a, b := j.sides[0], j.sides[1]
+	mostUnshared := a.size + b.size - 2*j.need
 	for i, first := range g[0] {
 		others := g[1]
 		if j.self {
@@ -176,13 +181,15 @@ func (j *joiner) compare(g group, depth int) {
 		if len(others) > 1000 && j.ctx.Err() != nil {
 			return
 		}
-		title := a.title(first.title)
+		own := a.sketches[first.title]
 		for _, second := range others {
-			other := b.title(second.title)
-			if !shareAtLeast(title[first.next:], other[second.next:], j.need-depth) {
+			if own.distance(b.sketches[second.title]) > mostUnshared {
 				continue
 			}
-			shared := overlap(title, other)
+			shared := overlap(a.title(first.title), b.title(second.title))
+			if shared < j.need {
+				continue
+			}
 			j.found.add(a.nodes[first.title], b.nodes[second.title], float64(shared)/float64(a.size+b.size-shared))
 			if j.outdated() {
 				return
@@ -191,25 +198,15 @@ func (j *joiner) compare(g group, depth int) {
 	}
 }
 
-// shareAtLeast stops as soon as too few tokens remain.
-func shareAtLeast(a, b []int32, need int) bool {
-	for need > 0 && len(a) >= need && len(b) >= need {
+func overlap(a, b []int32) (shared int) {
+	for len(a) > 0 && len(b) > 0 {
 		switch {
 		case a[0] < b[0]:
 			a = a[1:]
 		case a[0] > b[0]:
 			b = b[1:]
 		default:
-			a, b, need = a[1:], b[1:], need-1
-		}
-	}
-	return need <= 0
-}
-
-func overlap(a, b []int32) (shared int) {
-	for _, token := range a {
-		if _, found := slices.BinarySearch(b, token); found {
-			shared++
+			a, b, shared = a[1:], b[1:], shared+1
 		}
 	}
 	return shared

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -106,7 +107,24 @@ type class struct {
 	size  int
 	nodes []int32
 	// tokens holds size numbers for each node, ascending. Rarer tokens have lower numbers.
-	tokens []int32
+	tokens   []int32
+	sketches []sketch
+}
+
+// sketch has a bit for each token of a title; different tokens may share one.
+type sketch struct{ low, high uint64 }
+
+func sketchOf(title []int32) sketch {
+	var words [2]uint64
+	for _, token := range title {
+		words[token/64%2] |= 1 << (token % 64)
+	}
+	return sketch{words[0], words[1]}
+}
+
+// distance is at most the number of tokens that only one of the titles has.
+func (s sketch) distance(other sketch) int {
+	return bits.OnesCount64(s.low^other.low) + bits.OnesCount64(s.high^other.high)
 }
 
 func (c *class) title(i int32) []int32 { return c.tokens[int(i)*c.size:][:c.size] }
@@ -143,8 +161,10 @@ func classify(nodes []*book.Node) (classes []*class, vocabulary int) {
 		for i, number := range c.tokens {
 			c.tokens[i] = ranks[number]
 		}
+		c.sketches = make([]sketch, 0, len(c.nodes))
 		for title := range slices.Chunk(c.tokens, c.size) {
 			slices.Sort(title)
+			c.sketches = append(c.sketches, sketchOf(title))
 		}
 	}
 	return slices.SortedFunc(maps.Values(bySize), func(a, b *class) int { return a.size - b.size }), len(uses)

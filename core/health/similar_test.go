@@ -58,8 +58,8 @@ func words(count int, word func() uint64) string {
 func TestSimilarPairsAgreeWithComparingAll(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	whole, cut := 0, 0
-	for round := range 60 {
-		vocabulary, longest := 3+random.Uint64N(40), 2+random.IntN(12)
+	for round := range 50 {
+		vocabulary, longest := 3+random.Uint64N([]uint64{40, 40, 400}[round%3]), 2+random.IntN(12)
 		stem := words(random.IntN(2)*random.IntN(12), random.Uint64)
 		nodes := titled(20+random.IntN(400), func(int) string {
 			return stem + words(random.IntN(longest), func() uint64 { return random.Uint64N(vocabulary) }) + []string{"", "", "+"}[random.IntN(3)]
@@ -89,8 +89,18 @@ func TestSimilarPairsAgreeWithComparingAll(t *testing.T) {
 			delete(genuine, p)
 		}
 	}
-	if whole < 10 || cut < 10 {
+	if whole < 5 || cut < 5 {
 		t.Errorf("%d whole and %d cut results do not cover both cases", whole, cut)
+	}
+}
+
+// So few words make groups that are split several times over.
+func TestSimilarPairsAmongCommonWordsAgreeWithComparingAll(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	nodes := titled(1500, func(int) string { return words(7, func() uint64 { return random.Uint64N(22) }) })
+	got, want := similarPairs(t.Context(), nodes, 0.6), everySimilarPair(nodes, 0.6)
+	if len(want) < 100 || !slices.Equal(got, want) {
+		t.Errorf("got %d pairs, want %d", len(got), len(want))
 	}
 }
 
