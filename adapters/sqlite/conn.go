@@ -87,7 +87,7 @@ func (c *conn) patiently(ctx context.Context, try func() error) error {
 		if !isBusy(err) {
 			return c.fail(ctx, err)
 		}
-		pause := shortest + rand.N(min(shortest+waited/16, longest)) //nolint:gosec // jitter
+		pause := shortest + rand.N(min(shortest+waited/16, longest))
 		time.Sleep(pause)
 		waited += pause
 	}
@@ -126,7 +126,7 @@ func (c *conn) exec(ctx context.Context, query string, args ...any) error {
 	return c.patiently(ctx, func() error {
 		s, err := c.prepared(query)
 		if err == nil {
-			_, err = s.ExecContext(context.Background(), bind(args)) //nolint:contextcheck // see conn
+			_, err = s.ExecContext(context.Background(), bind(args))
 		}
 		return err
 	})
@@ -141,7 +141,7 @@ func (c *conn) query(ctx context.Context, each func(row) error, query string, ar
 	err := c.patiently(ctx, func() error {
 		s, err := c.prepared(query)
 		if err == nil {
-			rows, err = s.QueryContext(context.Background(), bind(args)) //nolint:contextcheck // see conn
+			rows, err = s.QueryContext(context.Background(), bind(args))
 		}
 		return err
 	})

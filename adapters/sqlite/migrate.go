@@ -123,7 +123,7 @@ func backUp(ctx context.Context, path string, schema int) error {
 	if err := createPrivate(partial); err != nil {
 		return err
 	}
-	defer os.Remove(partial) //nolint:errcheck // gone already if all went well
+	defer os.Remove(partial) // gone already if all went well
 
 	// VACUUM cannot run inside the caller's transaction. It syncs what it writes.
 	reader, err := dial(ctx, path, readWrite)

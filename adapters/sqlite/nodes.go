@@ -20,7 +20,7 @@ func orNull(id book.ID) any {
 // encodeJSON returns the JSON text of a value, or NULL for nil.
 func encodeJSON[T any](value *T) (any, error) {
 	if value == nil {
-		return nil, nil //nolint:nilnil // nil is NULL
+		return nil, nil
 	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)

@@ -87,7 +87,7 @@ func ensureFile(path string) (fs.FileInfo, error) {
 // createPrivate makes an empty file, unless there is one. SQLite gives its mode
 // to the -wal and -shm files.
 func createPrivate(path string) error {
-	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600) //nolint:gosec // the user's own choice of file
+	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func createPrivate(path string) error {
 // we refuse. Without a log it is the read-only one that leaves files behind.
 func (s *Store) vetBesideLog(ctx context.Context) error {
 	if log, err := os.Stat(s.path + "-wal"); err != nil || log.Size() == 0 {
-		return nil //nolint:nilerr // no log
+		return nil
 	}
 	c, err := dial(ctx, s.path, readOnly)
 	if err != nil {

@@ -206,9 +206,9 @@ func TestMalformedNodeIsRefused(t *testing.T) {
 
 func TestEveryNameGetsASlugOfItsOwn(t *testing.T) {
 	long := strings.Repeat("x", 300)
-	names := []string{"my notes", "my-notes", "my.notes", " work log ", "日本語", "中文", "2026", long, long + "y"}
+	names := []string{"my notes", "my-notes", "my.notes", "(work log)", "日本語", "中文", "2026", long, long + "y"}
 	slugs := slugsFor(names)
-	for name, want := range map[string]string{"my-notes": "my-notes", " work log ": "work-log", "2026": "2026"} {
+	for name, want := range map[string]string{"my-notes": "my-notes", "(work log)": "work-log", "2026": "2026"} {
 		if slugs[name] != want {
 			t.Errorf("%q got %q, want %q", name, slugs[name], want)
 		}
