@@ -26,10 +26,13 @@ func (d *Document) Apply(e *book.Editor, force bool) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	if err := book.CheckLine("title", d.title); err != nil && d.title != run.into.Title() {
+		run.report.notes = append(run.report.notes, "The book's title was kept as it is, though the "+err.Error())
+	}
 	nodes := make([]*book.Node, len(d.entries))
 	var retired [maxNesting + 1]bool // by depth, along the path to the node
 	for i, at := range d.entries {
-		retired[at.depth] = retired[at.depth-1] || at.node.Status == book.Archived
+		retired[at.depth] = retired[at.depth-1] || at.status == book.Archived
 		if nodes[i], err = run.node(at, retired[at.depth]); err != nil {
 			return Report{}, at.refuse(err)
 		}
@@ -59,9 +62,9 @@ func (im *importer) sectionHeld() (title string, found bool) {
 		if e.parent != nil {
 			return false
 		}
-		now := im.into.Node(e.node.ID)
+		now := im.into.Node(e.id)
 		return now != nil && now.Parent != book.Root && im.into.Node(now.Parent).Title == im.title &&
-			(e.node.UpdatedAt == 0 || e.node.UpdatedAt == now.UpdatedAt)
+			(e.updatedAt == 0 || e.updatedAt == now.UpdatedAt)
 	})
 }
 
@@ -85,7 +88,7 @@ func (im *importer) depthLimit() (int, error) {
 		limit = max(current, min(height, book.MaxDepth))
 	}
 	if im.maxDepth != nil && *im.maxDepth != limit {
-		im.report.depthNote = fmt.Sprintf("max_depth %d is outside 1 to %d, so it was set to %d", *im.maxDepth, book.MaxDepth, limit)
+		im.report.notes = append(im.report.notes, fmt.Sprintf("max_depth %d is outside 1 to %d, so it was set to %d", *im.maxDepth, book.MaxDepth, limit))
 	}
 	allowed := limit
 	if limit == current {
@@ -101,17 +104,17 @@ func (im *importer) depthLimit() (int, error) {
 
 // node returns the node as the book will hold it.
 func (im *importer) node(e *entry, retired bool) (*book.Node, error) {
-	n := &e.node
+	n := e.node()
 	if e.links == nil && n.Proposal == nil {
 		return n, nil
 	}
-	n, old := new(*n), im.into.Node(n.ID)
+	old := im.into.Node(n.ID)
 	if old == nil {
 		old = &book.Node{}
 	}
 	if n.Proposal != nil && !reflect.DeepEqual(n.Proposal, old.Proposal) {
 		if flaw := proposalFlaw(n, retired); flaw != "" {
-			im.report.proposals.add(n, " — "+flaw)
+			im.report.proposals.add(e, " — "+flaw)
 			n.Proposal = nil
 		}
 	}
@@ -142,15 +145,15 @@ func (im *importer) links(e *entry, held []book.Link) (links []book.Link, err er
 	}
 	seen := make(map[book.Link]bool, len(e.links))
 	for _, given := range e.links {
-		link, target := book.Link{Rel: given.rel, Target: given.target.uuid}, im.byID[given.target]
+		link, target := book.Link{Rel: given.rel, Target: given.id.uuid}, given.target
 		if target != nil {
-			link.Target = target.node.ID
+			link.Target = target.id
 		}
 		switch {
 		case unmatched[link] > 0 && (target != nil || im.into.Node(link.Target) == nil):
 			unmatched[link]--
 		case target == nil:
-			im.report.links.add(&e.node, fmt.Sprintf(" --%s--> %s", book.OneLine(given.rel), given.target))
+			im.report.links.add(e, fmt.Sprintf(" --%s--> %s", book.OneLine(given.rel), given.id))
 			continue
 		case target == e:
 			return nil, errors.New("the node links to itself: remove that link")

@@ -17,7 +17,7 @@ type Report struct {
 	nodes            int
 	newIDs           bool
 	proposals, links remarks
-	depthNote        string
+	notes            []string
 	unknown          []string
 }
 
@@ -27,9 +27,9 @@ type remarks struct {
 	lines []string
 }
 
-func (r *remarks) add(n *book.Node, detail string) {
+func (r *remarks) add(e *entry, detail string) {
 	if r.count++; r.count <= listedItems {
-		r.lines = append(r.lines, fmt.Sprintf("- %s%s (id: %s)", book.OneLine(n.Title), detail, n.ID))
+		r.lines = append(r.lines, fmt.Sprintf("- %s%s (id: %s)", book.OneLine(e.title), detail, e.id))
 	}
 }
 
@@ -79,9 +79,7 @@ func (r Report) Text(changes []book.Change, dryRun bool) string {
 	if overLimit := report.OverLimit(changes); overLimit != "" {
 		text = append(text, overLimit)
 	}
-	if r.depthNote != "" {
-		text = append(text, r.depthNote)
-	}
+	text = append(text, r.notes...)
 	if len(r.unknown) > 0 {
 		text = append(text, "Unknown keys ignored: "+quoteSome(r.unknown))
 	}

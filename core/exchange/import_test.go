@@ -108,6 +108,9 @@ Unknown keys ignored: "childs"`))
 		t.Errorf("the book disagrees with the report:\n%s", dump(t, got.Book))
 	}
 
+	if untitled := imported(t, empty(), `{"title":"","nodes":[]}`, how{}); !strings.Contains(untitled.text, "though the title is empty") {
+		t.Errorf("the empty title is not reported:\n%s", untitled.text)
+	}
 	many := imported(t, empty(), file(`{content,"title":"T","links":[`+strings.Repeat(`{"rel":"a","target":"x"},`, 13)+`{"rel":"a","target":"y"}]}`), how{})
 	if strings.Count(many.text, "--a-->") != 10 || !strings.HasSuffix(many.text, "\n… 4 more") {
 		t.Errorf("the list is not cut at 10:\n%s", many.text)

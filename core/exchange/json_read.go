@@ -4,9 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
@@ -35,63 +32,8 @@ type Document struct {
 	section *string
 	newIDs  bool
 	entries []*entry // in book order
-	byID    map[fileID]*entry
 	unknown []string
 }
-
-// entry is a node of the file. Its links are resolved when the file is applied.
-type entry struct {
-	node                  book.Node
-	links                 []fileLink
-	parent                *entry
-	position, depth, line int
-}
-
-type fileLink struct {
-	rel    string
-	target fileID
-}
-
-// fileID is an id as the file has it: a UUID or, failing that, trimmed text.
-type fileID struct {
-	uuid book.ID
-	text string
-}
-
-func parseFileID(text string) (fileID, error) {
-	text = strings.TrimSpace(text)
-	id, err := book.ParseID(text)
-	if err != nil {
-		return fileID{text: text}, err
-	}
-	return fileID{uuid: id}, nil
-}
-
-func (id fileID) String() string {
-	if id.uuid == book.Root {
-		return book.Quote(id.text)
-	}
-	return id.uuid.String()
-}
-
-// place names a node of the file by its line, toc number and title.
-func (e *entry) place(line int) string {
-	var number []string
-	for at := e; at != nil; at = at.parent {
-		number = append(number, strconv.Itoa(at.position+1))
-	}
-	slices.Reverse(number)
-	if most := 8; len(number) > 2*most {
-		number = slices.Replace(number, most, len(number)-most, "…")
-	}
-	place := fmt.Sprintf("line %d, node %s", line, strings.Join(number, "-"))
-	if e.node.Title != "" {
-		place += " " + book.Quote(e.node.Title)
-	}
-	return place
-}
-
-func (e *entry) refuse(err error) error { return fault.Invalid.Errorf("%s: %w", e.place(e.line), err) }
 
 // Title returns the title that the file gives the book.
 func (d *Document) Title() string { return d.title }
@@ -106,15 +48,16 @@ func ReadJSON(source io.Reader, options ReadOptions) (*Document, error) {
 	}
 	r := &reader{
 		scanner:  newScanner(source),
-		Document: &Document{newIDs: options.NewIDs, byID: map[fileID]*entry{}},
+		Document: &Document{newIDs: options.NewIDs},
+		byID:     map[fileID]*entry{},
 		maxNodes: max(book.MaxNodes, options.Nodes),
 	}
 	if err := r.document(); err != nil {
 		return nil, r.locate(err)
 	}
 	for _, e := range r.entries {
-		if e.parent != nil {
-			e.node.Parent = e.parent.node.ID // known only now: "id" may follow "children"
+		for i, link := range e.links {
+			e.links[i].target = r.byID[link.id]
 		}
 	}
 	r.Document.unknown = r.scanner.unknown
@@ -124,6 +67,7 @@ func ReadJSON(source io.Reader, options ReadOptions) (*Document, error) {
 type reader struct {
 	*scanner
 	*Document
+	byID     map[fileID]*entry
 	maxNodes int
 	// current is the node being read; a fault leaves it in place.
 	current *entry
@@ -182,7 +126,7 @@ func (r *reader) texts(sh shape, values ...*string) error {
 func (r *reader) family(what string) error {
 	parent, position := r.current, 0
 	return r.list(what, func() error {
-		e := &entry{node: book.Node{Status: book.Active}, parent: parent, position: position, depth: 1, line: r.nextLine()}
+		e := &entry{status: book.Active, parent: parent, position: position, depth: 1, line: r.nextLine()}
 		if parent != nil {
 			e.depth = parent.depth + 1
 		}

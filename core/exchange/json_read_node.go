@@ -20,46 +20,45 @@ var (
 )
 
 func (r *reader) node(e *entry) error {
-	n := &e.node
 	err := r.object(nodeShape, func(key string) (err error) {
 		switch key {
 		case "id":
 			err = r.id(e)
 		case "title":
-			n.Title, err = r.string(key)
+			e.title, err = r.string(key)
 		case "node_type":
-			n.Type, err = parsed(r.scanner, key, parseType)
+			e.nodeType, err = parsed(r.scanner, key, parseType)
 		case "body":
-			n.Body, err = r.string(key)
+			e.body, err = r.string(key)
 		case "placeholder":
-			n.Placeholder, err = r.string(key)
+			e.rare().Placeholder, err = r.string(key)
 		case "children":
 			err = r.family(key)
 		case "properties":
-			if n.Properties, err = r.properties(key); len(n.Properties) == 0 {
-				n.Properties = nil
+			if e.properties, err = r.properties(key); len(e.properties) == 0 {
+				e.properties = nil
 			}
 		case "status":
-			n.Status, err = parsed(r.scanner, key, parseStatus)
+			e.status, err = parsed(r.scanner, key, parseStatus)
 		case "updated_at":
-			n.UpdatedAt, err = parsed(r.scanner, key, parseStamp)
+			e.updatedAt, err = parsed(r.scanner, key, parseStamp)
 		case "verified_at":
-			n.VerifiedAt, err = parsed(r.scanner, key, parseStamp)
+			e.rare().VerifiedAt, err = parsed(r.scanner, key, parseStamp)
 		case "verified_by":
-			n.VerifiedBy, err = r.string(key)
+			e.rare().VerifiedBy, err = r.string(key)
 		case "links":
 			err = r.list(key, func() error { return r.link(e) })
 		case "proposal":
-			n.Proposal, err = r.proposal()
+			e.rare().Proposal, err = r.proposal()
 		case "anchors":
-			err = r.list(key, func() error { return r.anchor(n) })
+			err = r.list(key, func() error { return r.anchor(e.rare()) })
 		case "origin":
-			n.Origin, err = r.origin()
+			e.rare().Origin, err = r.origin()
 		}
 		return err
 	})
-	if n.ID == book.Root {
-		n.ID = book.NewID()
+	if e.id == book.Root {
+		e.id = book.NewID()
 	}
 	return err
 }
@@ -74,7 +73,7 @@ func (r *reader) id(e *entry) error {
 		if err != nil {
 			return fmt.Errorf("id: %w. Leave the id out, or pass new_ids to give every node a fresh one", err)
 		}
-		e.node.ID = id.uuid
+		e.id = id.uuid
 	}
 	if first := r.byID[id]; first != nil {
 		return fmt.Errorf("duplicate id %s, first used at %s: give each node its own, or none", id, first.place(first.line))
@@ -102,7 +101,7 @@ func (r *reader) link(e *entry) error {
 	var rel, target string
 	err := r.texts(linkShape, &rel, &target)
 	id, _ := parseFileID(target) // one that is no UUID may still name a node of the file
-	e.links = append(e.links, fileLink{rel, id})
+	e.links = append(e.links, fileLink{rel: rel, id: id})
 	return err
 }
 
