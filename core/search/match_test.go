@@ -178,6 +178,7 @@ func TestSnippets(t *testing.T) {
 		{"T | We deploy\n\n  the Services.", "deploying service", "We [deploy] the [Services]."},
 		{"Deploy | First line.", "deploy", "First line."},
 		{"T | Body. | owner=Ann Lee", "lee", "owner: Ann [Lee]"},
+		{"T | A film. | kind=film | maker=Ann Lee", "film by ann lee", "maker: [Ann] [Lee]"},
 		{"T | call getUserName", "getUserName", "call [getUserName]"},
 		{"T | 新しいｻﾝﾄﾞﾎﾞｯｸｽ（ＡＰＩ）", "サンドボックス api", "新しい[ｻﾝﾄﾞﾎﾞｯｸｽ]（[ＡＰＩ]）"},
 		{"T | red " + filler + "red fox " + filler, "red fox",

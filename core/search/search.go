@@ -52,7 +52,7 @@ type Hit struct {
 	Node *book.Node
 	// Score orders the hits of one search, and means nothing beyond it.
 	Score float64
-	// Snippet is the passage of the body, or else the property, that matches
+	// Snippet is the passage of the body, or of a property, that matches
 	// best, on one line. If only the title matches it is the start of the body.
 	Snippet string
 	// Marks are the matching words in Snippet, in order and without overlap.

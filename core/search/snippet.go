@@ -24,21 +24,19 @@ type match struct {
 // snippet returns the best passage of a node, and its matching words.
 func (c *corpus) snippet(n *book.Node, p *plan) (string, []Span) {
 	defer c.mark(p)()
-	if matches := c.matchesIn(n.Body); len(matches) > 0 {
-		return excerpt(n.Body, matches, p.bestPassage(matches))
-	}
+	best, label := c.bestPassage(p, n.Body), ""
 	for _, key := range propertyKeys(n) {
-		if matches := c.matchesIn(n.Properties[key]); len(matches) > 0 {
-			passage, marks := excerpt(n.Properties[key], matches, p.bestPassage(matches))
-			label, _ := excerpt(key, nil, 0)
+		if other := c.bestPassage(p, n.Properties[key]); other.weight > best.weight {
+			best = other
+			label, _ = excerpt(key, nil, 0)
 			label += ": "
-			for i, mark := range marks {
-				marks[i] = Span{mark.Start + len(label), mark.End + len(label)}
-			}
-			return label + passage, marks
 		}
 	}
-	return excerpt(n.Body, nil, 0)
+	line, marks := excerpt(best.text, best.matches, best.start)
+	for i, mark := range marks {
+		marks[i] = Span{mark.Start + len(label), mark.End + len(label)}
+	}
+	return label + line, marks
 }
 
 // matchesIn returns the words of text that count as marked terms, joining those that overlap.
@@ -59,22 +57,30 @@ func (c *corpus) matchesIn(text string) (matches []match) {
 	return matches
 }
 
-// bestPassage returns where the first of the passages starts whose distinct terms weigh most.
-func (p *plan) bestPassage(matches []match) (start int) {
-	var most float32
-	for i, first := range matches {
+// passage is a place in a text, and the weight of the distinct terms there.
+type passage struct {
+	text    string
+	matches []match // of the whole text
+	start   int
+	weight  float32
+}
+
+// bestPassage returns the first of the weightiest passages, or the start of a text with no match.
+func (c *corpus) bestPassage(p *plan, text string) passage {
+	best := passage{text: text, matches: c.matchesIn(text)}
+	for i, first := range best.matches {
 		terms := first.terms
-		for _, m := range matches[i+1:] {
+		for _, m := range best.matches[i+1:] {
 			if m.End > first.Start+passageBytes {
 				break
 			}
 			terms |= m.terms
 		}
-		if weight := p.weightOf(terms); weight > most {
-			most, start = weight, first.Start
+		if weight := p.weightOf(terms); weight > best.weight {
+			best.start, best.weight = first.Start, weight
 		}
 	}
-	return start
+	return best
 }
 
 // excerpt returns the text around focus on one line, and where the matches lie in it.
