@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -23,6 +24,7 @@ func serve(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	limitHeapGrowth()
 	if cmd.Bool(flagHTTP) {
 		return serveHTTP(ctx, w, profile)
 	}
@@ -34,6 +36,15 @@ func serve(ctx context.Context, cmd *cli.Command) error {
 	options := w.serverOptions()
 	options.Tools = profile
 	return errors.Join(serveStdio(ctx, options), w.close())
+}
+
+// limitHeapGrowth collects garbage at a third over the live heap, unless GOGC
+// says otherwise. A server's heap is mostly books and indexes that stay, so Go's
+// default would hold as much again for the small garbage of calls.
+func limitHeapGrowth() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(33)
+	}
 }
 
 func serveStdio(ctx context.Context, options mcp.Options) error {
