@@ -152,26 +152,7 @@ func (s *Scanner) normalise(run string) string {
 		}
 	}
 	s.origin = append(s.origin, len(run))
-	// Half-width voicing marks only become marks in the pass above.
-	return s.compose(string(normal))
-}
-
-func (s *Scanner) compose(run string) string {
-	if norm.NFC.IsNormalString(run) {
-		return run
-	}
-	var composed []byte
-	var origin []int
-	for at := 0; at < len(run); {
-		size := norm.NFC.NextBoundaryInString(run[at:], true)
-		composed = append(composed, norm.NFC.String(run[at:at+size])...)
-		for len(origin) < len(composed) {
-			origin = append(origin, s.origin[at])
-		}
-		at += size
-	}
-	s.origin = append(origin, s.origin[len(run)]) //nolint:gocritic // The new offsets replace the old.
-	return string(composed)
+	return string(normal)
 }
 
 // mixed cuts a run where it changes between spaced and unspaced scripts.
