@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+#include "arena.h"
+
 // The part of tree-sitter's API that is used here. The library is compiled by the
 // binding's package, whose headers cgo cannot reach from another module.
 typedef struct TSParser TSParser;
@@ -81,6 +83,7 @@ static flat_tree flatten(TSNode root, flat_options options, const bool *opaque) 
 
 flat_tree outline_flatten(const char *source, uint32_t length, flat_options options, const bool *opaque, const size_t *cancel) {
   flat_tree flat = {0};
+  outline_arena_open();
   TSParser *parser = ts_parser_new();
   ts_parser_set_language(parser, options.language);
   ts_parser_set_timeout_micros(parser, options.timeout_micros);
@@ -89,7 +92,8 @@ flat_tree outline_flatten(const char *source, uint32_t length, flat_options opti
   ts_parser_delete(parser);
   if (tree) {
     flat = flatten(ts_tree_root_node(tree), options, opaque);
-    ts_tree_delete(tree);
+    if (outline_arena_spilled()) ts_tree_delete(tree);
   }
+  outline_arena_close();
   return flat;
 }

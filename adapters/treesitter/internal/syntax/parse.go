@@ -4,6 +4,7 @@
 package syntax
 
 // #include <stdlib.h>
+// #include "arena.h"
 // #include "flatten.h"
 import "C"
 
@@ -12,6 +13,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -25,6 +27,8 @@ const Deep = 500
 // ErrGaveUp says that parsing ran out of time or memory.
 var ErrGaveUp = errors.New("the parser gave up")
 
+var installArena sync.Once
+
 // Grammar is a language, ready to parse. It is safe for concurrent use.
 type Grammar struct {
 	language unsafe.Pointer
@@ -36,6 +40,7 @@ type Grammar struct {
 // NewGrammar prepares a language. A shallow parse may leave out the descendants
 // of nodes of the opaque types.
 func NewGrammar(language *sitter.Language, opaque []string) *Grammar {
+	installArena.Do(func() { C.outline_arena_install() })
 	// The binding's Language only wraps the C pointer, which it does not export.
 	g := &Grammar{language: reflect.ValueOf(language).Elem().FieldByName("ptr").UnsafePointer(), fields: []string{""}}
 	for symbol := range language.SymbolCount() {

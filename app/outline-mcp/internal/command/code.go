@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -73,6 +74,8 @@ func codeAction(ctx context.Context, cmd *cli.Command) error {
 	if !treesitter.Available {
 		return fault.Invalid.Errorf("this binary was built without cgo, so it cannot parse code: build it with CGO_ENABLED=1")
 	}
+	// Nearly all that this short run allocates is kept until it ends.
+	debug.SetGCPercent(400)
 	w, err := newWorkspace(cmd, quiet)
 	if err != nil {
 		return err

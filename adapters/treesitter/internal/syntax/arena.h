@@ -1,0 +1,12 @@
+#include <stdbool.h>
+
+// Makes tree-sitter allocate through the arena. Call it once, before any parse.
+void outline_arena_install(void);
+
+// Between these two calls, what tree-sitter allocates on this thread comes from
+// one block, for as long as that lasts. Closing frees the block.
+void outline_arena_open(void);
+void outline_arena_close(void);
+
+// Reports whether the block ran out, so that a tree still has to be deleted.
+bool outline_arena_spilled(void);
