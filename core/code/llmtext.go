@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 const llmTextOpening = `<Outline>
@@ -15,7 +16,8 @@ const llmTextOpening = `<Outline>
 `
 
 func appendLLMText(out []byte, files []*listed, filesOnly bool) []byte {
-	out = append(out, llmTextOpening...)
+	const typicalFileBytes = 400
+	out = append(slices.Grow(out, len(files)*typicalFileBytes), llmTextOpening...)
 	folders := pathVariables(files)
 	if len(folders) > 0 {
 		out = append(out, "# Path variables\n"...)
@@ -35,9 +37,7 @@ func appendLLMText(out []byte, files []*listed, filesOnly bool) []byte {
 		}
 		eachEntry(file.entries, 0, func(e entry, level int, _ bool) {
 			out = append(appendSpaces(out, level), short[e.Type]...)
-			if name := compactName(e.Node); name != "" {
-				out = append(append(out, '_'), name...)
-			}
+			out = appendName(out, e.Node)
 			out = append(appendInt(append(out, ' '), e.Start.Row+1), '\n')
 		})
 		out = file.appendProblem(out)
@@ -119,28 +119,35 @@ func abbreviate(nodeType string) string {
 	return nodeType[:3]
 }
 
-// compactName squeezes the lists of imports and exports into one short word.
-func compactName(n *Node) string {
+// appendName squeezes the lists of imports and exports into one short word.
+func appendName(out []byte, n *Node) []byte {
 	const longest, cutTo = 30, 27
-	if n.Name == n.Type {
-		return ""
+	if n.Name == "" || n.Name == n.Type {
+		return out
 	}
+	out = append(out, '_')
 	if n.Type != "import_statement" && n.Type != "export_statement" {
-		return n.Name
+		return append(out, n.Name...)
 	}
-	name := strings.Map(func(char rune) rune {
-		switch {
-		case char == ',':
-			return '_'
-		case char == '{' || char == '}' || unicode.IsSpace(char):
-			return -1
+	length, cut := 0, 0
+	for _, char := range n.Name {
+		if char == '{' || char == '}' || unicode.IsSpace(char) {
+			continue
 		}
-		return char
-	}, n.Name)
-	if len(name) > longest && units(name) > longest {
-		return string(utf16.Decode(utf16.Encode([]rune(name))[:cutTo])) + "..."
+		if char == ',' {
+			char = '_'
+		}
+		out = utf8.AppendRune(out, char)
+		if length += utf16.RuneLen(char); length <= cutTo {
+			cut = len(out)
+		} else if length > longest {
+			return append(out[:cut], "..."...)
+		}
 	}
-	return name
+	if length == 0 {
+		return out[:len(out)-1]
+	}
+	return out
 }
 
 // units is the length of text in UTF-16 code units.

@@ -69,14 +69,26 @@ func (p *pager) most(count int, render func(items int) []byte) []byte {
 		} else {
 			tooMany = try
 		}
-		if tooMany <= count && len(best) > p.room-p.room/16 {
+		if tooMany <= count && len(best) > p.room-p.room/8 {
 			break
 		}
-		guess := min(int(float64(try)*float64(p.room)/float64(utf8.RuneCount(text)+1)), 16*try)
+		// Aim past the bound until it is known that not all fit, and then short of it.
+		aim := 1.2
+		if tooMany <= count {
+			aim = 0.95
+		}
+		guess := min(int(aim*float64(try)*float64(p.room)/float64(utf8.RuneCount(text)+1)), 16*try)
 		if round >= 4 {
 			guess = min((fitting+tooMany+1)/2, 2*try)
 		}
 		try = min(max(guess, fitting+1), tooMany-1)
+	}
+	// The last few items may take less room than the notice that they are left out.
+	const few = 32
+	if tooMany < count && count-fitting <= few {
+		if text := render(count); p.fits(text) {
+			return text
+		}
 	}
 	return best
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/outlinemcp/outline-mcp/scripts/benchmark/internal/outline"
 	"github.com/outlinemcp/outline-mcp/scripts/benchmark/internal/retrieval"
 	"github.com/outlinemcp/outline-mcp/scripts/benchmark/internal/speed"
 )
@@ -23,6 +24,7 @@ type mode struct {
 }
 
 var modes = []mode{
+	{"code", "", "code outlines of rxjs, beside ast-grep; needs npm", outline.Run},
 	{"speed", "[-calls N]", "how the cost of a call grows with the book", speed.Run},
 	{"retrieval", "DIR", "how well search ranks the labelled sets in DIR", retrieval.Run},
 }
