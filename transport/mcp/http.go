@@ -45,7 +45,7 @@ func (s *Server) HTTPHandler() *HTTPHandler {
 		server.WithHeartbeatInterval(streamHeartbeat),
 		server.WithMaxRequestBodyBytes(maxRequestBytes),
 		server.WithDisableLocalhostProtection(true),
-		server.WithStreamableHTTPLogger(warningsOnly(s.options.Logger)),
+		server.WithStreamableHTTPLogger(libraryLogger(s.options.Logger)),
 		server.WithHTTPContextFunc(h.identify),
 	)
 	return h

@@ -1,8 +1,6 @@
 package mcp
 
 import (
-	"context"
-	"log/slog"
 	"net/http"
 	"strings"
 
@@ -66,12 +64,3 @@ func (s selection) Get() string {
 }
 
 func (s selection) Set(slug string) { s.slugs.Add(s.session, slug) }
-
-// warningsOnly drops the library's routine lines, which hold session ids.
-func warningsOnly(logger *slog.Logger) *slog.Logger { return slog.New(fromWarning{logger.Handler()}) }
-
-type fromWarning struct{ slog.Handler }
-
-func (h fromWarning) Enabled(ctx context.Context, level slog.Level) bool {
-	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
-}

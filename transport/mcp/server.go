@@ -127,6 +127,7 @@ func (s *Server) register() error {
 		server.WithTitle("Outline"),
 		server.WithDescription("A lasting, editable tree of knowledge, and outlines of source code."),
 		server.WithToolCapabilities(false),
+		server.WithPromptCapabilities(false), // there are none, but clients ask and log a refusal
 		server.WithInstructions(s.instructions()),
 	}
 	s.protocol = server.NewMCPServer("outline-mcp", s.options.Version, append(options, s.resourceOptions()...)...)
