@@ -138,7 +138,7 @@ func TestReview(t *testing.T) {
 		locked := add(e, book.Root, book.NewNode{Title: "Locked", Properties: map[string]string{"protected": "true"}})
 		add(e, locked, book.NewNode{Title: "Fridays", Body: "Never deploy.", Status: book.Draft})
 	})
-	s.get("/ui/book/go/review").shows("1 pending revision", "1-1 Naming", "+Use clear names.", "review approve "+r.naming.Short()+" --book go").
+	s.get("/ui/book/go/review").shows("1 pending revision", "1-1 Naming", "+Use clear names.", "review approve "+r.naming.Short()+" --book go --if-version 2").
 		lacks("Fridays", "needs force").
 		follow("All books").shows("1 pending revision · 1 protected draft", "Go Rules › Style", "Ops › Locked", "Fridays", "+Never deploy.")
 
