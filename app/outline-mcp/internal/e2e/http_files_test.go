@@ -41,13 +41,12 @@ func TestHTTPCallersStayInsideFilesDir(t *testing.T) {
 		t.Error(err)
 	}
 
-	for _, path := range []string{private, "../private.md", "link.md", "up/private.md", "up", ".."} {
+	for _, path := range []string{private, "../private.md", "link.md", "up/private.md", "up", "..", "."} {
 		c.refused("import", fmt.Sprintf(`{"file_path":%q,"format":"markdown"}`, path))
 	}
 	for _, dir := range []string{u.dir, "..", "up", "out/../.."} {
 		c.refused("dump", fmt.Sprintf(`{"output_dir":%q,"filename":"private.md"}`, dir))
 	}
-	c.ok("import", `{"file_path":".","format":"markdown"}`)
 	lacks(t, c.ok("dump", `{"inline":true}`), "Not for callers")
 	holdsOnlyThePrivateNote(t, u.dir, 2)
 
