@@ -40,6 +40,11 @@ func (s gatedStore) Books(ctx context.Context) ([]service.BookInfo, error) {
 // httpFixture serves the books alpha, beta and gamma, of which gamma is the default.
 func httpFixture(t *testing.T, gate chan struct{}) *HTTPHandler {
 	t.Helper()
+	return loggingHTTPFixture(t, gate, slog.DiscardHandler)
+}
+
+func loggingHTTPFixture(t *testing.T, gate chan struct{}, log slog.Handler) *HTTPHandler {
+	t.Helper()
 	books := service.New(gatedStore{memory.New(), gate}, service.Options{})
 	for _, slug := range []string{"alpha", "beta", "gamma"} {
 		b, _ := book.New(slug, slug, 4)
@@ -47,7 +52,7 @@ func httpFixture(t *testing.T, gate chan struct{}) *HTTPHandler {
 			t.Fatal(err)
 		}
 	}
-	s, err := New(Options{Service: books, Logger: slog.New(slog.DiscardHandler), DefaultBook: func() (string, error) { return "gamma", nil }})
+	s, err := New(Options{Service: books, Logger: slog.New(log), DefaultBook: func() (string, error) { return "gamma", nil }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -156,10 +161,15 @@ func TestHTTPCallersWithoutASessionKeepNoSelection(t *testing.T) {
 func TestHTTPSessionOutlivesItsServerAndIdleness(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := withSession(t, httpFixture(t, nil))
-		c.handler = httpFixture(t, nil)
+		var log strings.Builder
+		c.handler = loggingHTTPFixture(t, nil, slog.NewTextHandler(&log, nil))
 		c.call("select_book", `{"book":"alpha"}`)
 		time.Sleep(3 * sessionIdle)
+		synctest.Wait()
 		c.writesTo("alpha")
+		if !strings.Contains(log.String(), "expired") || strings.Contains(log.String(), c.session) {
+			t.Errorf("the log should tell of the expiry, without the id:\n%s", &log)
+		}
 	})
 }
 
