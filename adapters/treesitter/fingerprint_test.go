@@ -32,6 +32,10 @@ var rewrites = []rewrite{
 	{"c.go#B", "package a\nconst (\n\tA = iota\n\tB\n)", []string{"package a\nconst (\n\tFirst = iota\n\t// second\n\tB\n\tC\n)"},
 		[]string{"package a\nconst (\n\tA = iota\n\tX\n\tB\n)", "package a\nconst (\n\tA = iota + 1\n\tB\n)"}},
 	{"d.go#V", "package a\nvar V = 1", []string{"package a\nvar (\n\tU = 0\n\tV = 1\n)"}, []string{"package a\nconst V = 1"}},
+	{"e.go#F", "package a\nfunc F() { g(new(\"a b\"), new([]int), new(h(1))) }", []string{"package a\ntype A[T any] = B[T]\nfunc F() {\n\tg(new(\"a b\"), new([]int), new(\n\t\th(1),\n\t))\n}"},
+		[]string{"package a\nfunc F() { g(new(\"a  b\"), new([]int), new(h(1))) }"}},
+	{"b.py#s", `s = bR'\"', b'\xA6', f'{a}\'', rf"{a}\\"`, []string{`s = rb"\"", b"\xa6", f"{a}'", fr'{a}\\'`},
+		[]string{`s = bR"\"\"", b'\xA6', f'{a}\'', rf"{a}\\"`, `s = bR'\"', b'\xA6', f'{b}\'', rf"{a}\\"`, `s = bR'\"', b'\xA6', f'{a}\'', rf"{a}\\\\"`}},
 	{"a.js#f", `export const f = x => { const o = {a: 'it\'s', 'b': 1.50}; return new Foo }`, []string{
 		"// doc\nexport const f = (x) => {\n  const o = {\n    \"a\": \"it's\",\n    b: 1.5, // half\n  }\n  return (\n    new Foo()\n  );\n};\n",
 	}, []string{

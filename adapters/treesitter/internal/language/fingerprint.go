@@ -22,6 +22,8 @@ type style struct {
 	bare map[string]string
 	// spell gives the one spelling of a node of these types.
 	spell map[string]func(node) string
+	// composite nodes are walked even though their type has a spelling.
+	composite func(node) bool
 	// singleton reports whether the comma in "(a,)" is what makes it a list.
 	singleton func(list node) bool
 }
@@ -103,7 +105,7 @@ func (h *hasher) enter(n node) bool {
 	spell := h.spell[n.Type()]
 	switch {
 	case isComment(n) || h.ignored != nil && h.ignored(n):
-	case spell != nil && n.Named():
+	case spell != nil && n.Named() && (h.composite == nil || !h.composite(n)):
 		h.token(spell(n))
 	case n.First().Exists():
 		h.open = append(h.open, h.opening(n))
@@ -205,41 +207,4 @@ func isLiteral(n node) bool {
 		}
 	}
 	return false
-}
-
-func lowerCase(n node) string { return strings.ToLower(n.Text()) }
-
-// decimal spells 1., 1.0 and 1.00 alike, and other numbers in lower case.
-func decimal(n node) string {
-	text := lowerCase(n)
-	if value, err := strconv.ParseFloat(text, 64); err == nil && strings.ContainsAny(text, ".e") {
-		return strconv.FormatFloat(value, 'e', -1, 64)
-	}
-	return text
-}
-
-// unescapeQuotes undoes the escapes that depend on which quotes enclose a string.
-func unescapeQuotes(text string) string {
-	var out []byte
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) {
-			if i++; text[i] != '"' && text[i] != '\'' {
-				out = append(out, '\\')
-			}
-		}
-		out = append(out, text[i])
-	}
-	return string(out)
-}
-
-// unquote removes one quote from each end of a string.
-func unquote(text string) string {
-	const quotes = "'\"`"
-	if text != "" && strings.IndexByte(quotes, text[0]) >= 0 {
-		text = text[1:]
-	}
-	if text != "" && strings.IndexByte(quotes, text[len(text)-1]) >= 0 {
-		text = text[:len(text)-1]
-	}
-	return text
 }

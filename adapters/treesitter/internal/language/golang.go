@@ -22,6 +22,7 @@ var golang = Language{Scheme: "go-1", extensions: []string{".go"}, describe: fun
 			"const_spec":           goValue,
 			"var_spec":             goValue,
 		},
+		backport: goBackport,
 		style: style{
 			ignored: func(n node) bool { return n.Is(";") && !n.Parent().Is("for_clause") },
 			// gofmt drops the brackets in "func f() (error)".

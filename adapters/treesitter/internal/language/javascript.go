@@ -207,7 +207,7 @@ func scriptIgnored(n node) bool {
 }
 
 func scriptString(n node) string {
-	text := unescapeQuotes(unquote(n.Text()))
+	text := plainEscapes(unquote(n.Text()))
 	needsQuotes := text == "" || strings.ContainsFunc(text, func(char rune) bool {
 		return char != '_' && char != '$' && (char < '0' || char > '9') && (char|' ' < 'a' || char|' ' > 'z')
 	})

@@ -49,6 +49,9 @@ type table struct {
 	// not look inside nodes of the opaque types.
 	outline func(node, *locator) code.Node
 	opaque  []string
+	// backport, if set, is given source that did not parse. It returns text of the
+	// same length, with syntax newer than the grammar put in a form that parses.
+	backport func(source string) string
 }
 
 type node = syntax.Node
@@ -110,6 +113,13 @@ func (l *Language) parse(ctx context.Context, source string, shallow bool) (*syn
 	// Sound code takes a fraction of this, but recovery from errors can be quadratic.
 	timeout := 10*time.Second + time.Duration(len(source)>>20)*5*time.Second
 	tree, err := l.parser.Parse(ctx, source, shallow, timeout)
+	if err == nil && tree.FirstError >= 0 && l.backport != nil {
+		if other := l.backport(source); other != source {
+			if tree, err = l.parser.Parse(ctx, other, shallow, timeout); err == nil {
+				tree.Source = source
+			}
+		}
+	}
 	if errors.Is(err, syntax.ErrGaveUp) {
 		err = fmt.Errorf("%w after %s", err, timeout)
 	}

@@ -3,7 +3,9 @@
 package language
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	grammar "github.com/smacker/go-tree-sitter/python"
 )
@@ -35,17 +37,15 @@ var python = Language{Scheme: "python-1", extensions: []string{".py", ".pyi"}, d
 				"import_from_statement": "import", "with_clause": "with",
 			},
 			singleton: func(list node) bool { return list.Is("subscript", "tuple_pattern", "pattern_list") },
+			composite: func(n node) bool { return n.Child("interpolation", "ERROR").Exists() },
 			spell: map[string]func(node) string{
 				"integer":      lowerCase,
 				"float":        decimal,
-				"string_start": func(n node) string { return `"` + strings.Trim(lowerCase(n), `u'"`) },
-				"string_end":   func(node) string { return `"` },
-				"string_content": func(n node) string {
-					if strings.Contains(lowerCase(n.Parent().First()), "r") {
-						return n.Text()
-					}
-					return unescapeQuotes(n.Text())
-				},
+				"string":       pythonString,
+				"string_start": pythonPrefix,
+				// The scanner leaves the last escapes of a raw string in its end.
+				"string_end":     func(n node) string { return n.Text()[:max(0, len(n.Text())-pythonQuotes(n.Parent()))] + `"` },
+				"string_content": func(n node) string { return pythonContent(n.Parent(), n.Text()) },
 			},
 		},
 	}
@@ -77,4 +77,27 @@ func pythonIgnored(n node) bool {
 		return only.Is("string") && !only.Child("interpolation").Exists() && firstNamed(n.Parent()) == n
 	}
 	return false
+}
+
+// pythonPrefix spells the start of a string, such as Rb', one way.
+func pythonPrefix(start node) string {
+	letters := []byte(strings.Trim(lowerCase(start), `u'"`))
+	slices.Sort(letters)
+	return string(letters) + `"`
+}
+
+func pythonQuotes(literal node) int {
+	return len(strings.TrimLeftFunc(literal.First().Text(), unicode.IsLetter))
+}
+
+func pythonString(n node) string {
+	content := n.Text()[len(n.First().Text()):]
+	return pythonPrefix(n.First()) + pythonContent(n, content[:max(0, len(content)-pythonQuotes(n))])
+}
+
+func pythonContent(literal node, text string) string {
+	if strings.Contains(pythonPrefix(literal.First()), "r") {
+		return text
+	}
+	return plainEscapes(text)
 }

@@ -77,7 +77,7 @@ func (w *lineWriter) full() bool { return len(w.text) > longestSignature+len(eli
 func (w *lineWriter) write(text string) {
 	for i := 0; i < len(text) && !w.full(); i++ {
 		char := text[i]
-		if char <= ' ' {
+		if continues := char == '\\' && strings.HasPrefix(strings.TrimPrefix(text[i+1:], "\r"), "\n"); char <= ' ' || continues {
 			w.space, w.newLine = len(w.text) > 0, w.newLine || char == '\n'
 			continue
 		}

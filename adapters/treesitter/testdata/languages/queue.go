@@ -62,6 +62,10 @@ func Map[T, U any](
 	return out
 }
 
+type List[T any] = []T
+
+var limit = new(3 * len("abc"))
+
 var retry = func(times int) error {
 	return nil
 }
