@@ -77,9 +77,10 @@ func TestEveryLanguageSurvivesDamagedFiles(t *testing.T) {
 		for cut := 0; cut+9 < len(text); cut += 61 {
 			for _, damaged := range []string{string(text[:cut]), string(text[:cut]) + "\xff" + string(text[cut+9:])} {
 				p.write(file.Path, damaged)
-				p.outline(code.Request{Patterns: []string{file.Path}, Format: code.JSON})
-				contains(t, p.signatures(file.Path), file.Path)
-				p.anchor(file.Path)
+				lacks(t, p.outline(code.Request{Patterns: []string{file.Path}, Format: code.JSON})+p.signatures(file.Path), "skipped")
+				if p.anchor(file.Path).Scheme != p.source.Scheme(file.Path) {
+					t.Errorf("not parsed:\n%s", damaged)
+				}
 			}
 		}
 	}

@@ -92,7 +92,8 @@ func (h *history) firstParent(commit plumbing.Hash) (plumbing.Hash, error) {
 	}
 	defer reader.Close()
 	lines := bufio.NewScanner(reader)
-	if lines.Scan() && lines.Scan() { // a parent comes right after the tree
+	lines.Scan() // the tree, which the parents follow
+	if lines.Scan() {
 		if parent, found := strings.CutPrefix(lines.Text(), "parent "); found {
 			return plumbing.NewHash(parent), nil
 		}

@@ -31,7 +31,14 @@ type content struct {
 	sum  [sha256.Size]byte
 }
 
-func (c content) check() error {
+// parse calls run if the content is fit for a parser. A panic is one file's problem:
+// files are parsed on goroutines of their own, where it would end the process.
+func (c content) parse(run func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("it hit a bug in outline-mcp: %v", cause)
+		}
+	}()
 	const sniffed = 8000 // as git does
 	switch {
 	case c.size > maxParsedBytes:
@@ -39,7 +46,7 @@ func (c content) check() error {
 	case strings.Contains(c.text[:min(len(c.text), sniffed)], "\x00"):
 		return errors.New("a binary file, or text in UTF-16")
 	}
-	return nil
+	return run()
 }
 
 func tooLarge(size int64) error {
@@ -67,10 +74,10 @@ func (s *Source) outline(ctx context.Context, f found, detail code.Detail) (pars
 		return nil, "skipped: " + tooLarge(f.info.Size()).Error()
 	}
 	result, err := load(ctx, s, f, detail, func(c content) (o outline, weight int) {
-		err := c.check()
-		if err == nil {
+		err := c.parse(func() (err error) {
 			o.parsed, o.problem, err = language.Outline(ctx, c.text, detail)
-		}
+			return err
+		})
 		if err != nil {
 			return outline{problem: "skipped: " + err.Error()}, 0
 		}
@@ -91,11 +98,12 @@ const fingerprintsView code.Detail = -1
 func (s *Source) fingerprints(ctx context.Context, f found) (*code.Fingerprints, error) {
 	return load(ctx, s, f, fingerprintsView, func(c content) (*code.Fingerprints, int) {
 		var prints code.Fingerprints
-		err := c.check()
-		if language, _ := parserFor(f.path); language == nil {
-			err = unsupported(f.path)
-		} else if err == nil {
-			prints, err = language.Fingerprints(ctx, c.text)
+		err := unsupported(f.path)
+		if language, _ := parserFor(f.path); language != nil {
+			err = c.parse(func() (err error) {
+				prints, err = language.Fingerprints(ctx, c.text)
+				return err
+			})
 		}
 		if err != nil {
 			prints.Problem = err.Error()

@@ -118,7 +118,8 @@ func (w *walk) entry(dir string, entry fs.DirEntry, s step, rules ignoreRules) {
 	}
 	folder := err == nil && info.IsDir()
 	switch {
-	case isAbsent(err) && !(link && s.asFile), err == nil && !folder && !s.asFile, folder && s.asFolder == nil:
+	case isAbsent(err) && (!link || !s.asFile), err == nil && !folder && !s.asFile, folder && s.asFolder == nil:
+		// It is gone, or of a kind that the pattern does not ask for here.
 	case !s.spelled && (rules.ignore(path, folder) || entry.Name() == "node_modules"):
 		w.passedOver++
 	case err != nil:

@@ -63,7 +63,7 @@ func TestResolveStoresFullTargetsOnce(t *testing.T) {
 func TestResolveSaysWhyItRefuses(t *testing.T) {
 	for target, words := range map[string]string{
 		"C#/a.ts#run":    "use one of A.run, B.run",
-		"C#/a.ts#A.onyl": "nearest: A.only",
+		"C#/a.ts#A.onlyy": "nearest: A.only",
 		"a.ts#A.run":     "nearest: C#/a.ts",
 		"huge.ts#A":      "(too large): anchor the whole file",
 		"C#/n#1.md#Top":  "(no grammar): anchor the whole file",

@@ -17,7 +17,7 @@ var cpp = Language{Scheme: "cpp-1", extensions: []string{".cpp", ".cc", ".cxx", 
 		"template_declaration": wrapper,
 		"friend_declaration":   wrapper,
 		"alias_declaration":    constant,
-		"concept_definition":   func(n node) shape { return shape{names: texts(n.Field("name")), value: after(n, "=")} },
+		"concept_definition":   func(n node) shape { return shape{names: texts(n.Field("name")), value: assigned(n)} },
 	})
 	return table{grammar: grammar.GetLanguage(), rules: rules, style: cStyle()}
 }}

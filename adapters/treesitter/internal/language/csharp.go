@@ -29,7 +29,7 @@ var cSharp = Language{Scheme: "csharp-1", extensions: []string{".cs"}, describe:
 			"field_declaration":        wrapper,
 			"event_field_declaration":  wrapper,
 			"variable_declaration":     wrapper,
-			"variable_declarator":      func(n node) shape { return shape{names: texts(n.Field("name")), value: after(n, "=")} },
+			"variable_declarator":      func(n node) shape { return shape{names: texts(n.Field("name")), value: assigned(n)} },
 			"global_statement":         group,
 			"local_function_statement": function,
 			"preproc_if":               group,

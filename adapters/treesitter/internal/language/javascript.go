@@ -114,7 +114,7 @@ func scriptAssignment(n node) shape {
 	target := asName(n.Field("left").Text())
 	name, exported := strings.CutPrefix(strings.TrimPrefix(target, "module."), "exports.")
 	s := scriptValue([]string{strings.Replace(name, ".prototype.", ".", 1)}, n.Field("right"))
-	if !n.Field("left").Is("member_expression") || !(exported || target == "module.exports" || s.body.Exists()) {
+	if !n.Field("left").Is("member_expression") || !exported && target != "module.exports" && !s.body.Exists() {
 		return shape{}
 	}
 	s.optionalScope = target == "module.exports"

@@ -43,7 +43,7 @@ var php = Language{Scheme: "php-1", extensions: []string{".php"}, describe: func
 }}
 
 func phpElement(n node) shape {
-	return shape{names: texts(descendant(n, "name")), value: either(after(n, "="), firstNamed(n.Child("property_initializer")))}
+	return shape{names: texts(descendant(n, "name")), value: either(assigned(n), firstNamed(n.Child("property_initializer")))}
 }
 
 func phpPlain(n node) bool {

@@ -18,7 +18,7 @@ var python = Language{Scheme: "python-1", extensions: []string{".py", ".pyi"}, d
 			"class_definition":     container,
 			"decorated_definition": wrapper,
 			"assignment":           pythonAssignment,
-			"type_alias_statement": func(n node) shape { return shape{names: texts(descendant(n, "identifier")), value: after(n, "=")} },
+			"type_alias_statement": func(n node) shape { return shape{names: texts(descendant(n, "identifier")), value: assigned(n)} },
 			"expression_statement": group,
 			"block":                group,
 			"if_statement":         group,

@@ -114,8 +114,8 @@ func namedFrom(n node) node {
 	return n
 }
 
-// after returns the named node that follows a keyword or sign among n's children.
-func after(n node, token string) node { return namedFrom(n.Child(token).Next()) }
+// assigned returns the child that follows "=", where the grammar gives it no field.
+func assigned(n node) node { return namedFrom(n.Child("=").Next()) }
 
 func isComment(n node) bool { return strings.HasSuffix(n.Type(), "comment") }
 

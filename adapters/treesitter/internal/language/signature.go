@@ -41,7 +41,8 @@ func (t *table) writePart(line *lineWriter, part node, d *declaration, source st
 		if line.full() {
 			return false
 		}
-		instead, end := "", n.End()
+		var instead string
+		end := n.End()
 		switch long := n.End()-n.Start() > longestValue; {
 		case n.Start() < written:
 			return false
