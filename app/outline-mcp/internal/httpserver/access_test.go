@@ -226,10 +226,11 @@ func TestHealthFollowsTheStore(t *testing.T) {
 		} {
 			store.check = step.check
 			response := visit{}.to(handler, "/healthz")
-			if got := response.Result().Status + " " + response.Body.String(); got != step.want { //nolint:bodyclose // a recorder
+			if got := response.Result().Status + " " + response.Body.String(); got != step.want {
 				t.Errorf("got %q, want %q", got, step.want)
 			}
 			time.Sleep(time.Hour)
+			synctest.Wait()
 		}
 	})
 }
