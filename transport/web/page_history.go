@@ -31,6 +31,8 @@ type historyRow struct {
 	// Item has no URL when the node is no longer in the book, and is empty for
 	// a change of settings.
 	Item item
+	// MovedIn is set for the history of another program, which recorded no author.
+	MovedIn bool
 	// Fields says what changed, in a few words.
 	Fields  string
 	DiffURL string
@@ -86,6 +88,9 @@ func historyRows(b *book.Book, entries []service.Entry) []historyRow {
 	rows := make([]historyRow, len(entries))
 	for i, e := range entries {
 		row := historyRow{Entry: e, DiffURL: entryURL(b.Slug(), e)}
+		if row.MovedIn = e.Version == 1; row.MovedIn {
+			row.Author = "" // who moved the book in did not make the change
+		}
 		switch n := b.Node(e.Node); {
 		case n != nil:
 			row.Item = plainItem(b, n)
@@ -93,6 +98,8 @@ func historyRows(b *book.Book, entries []service.Entry) []historyRow {
 			row.Item = item{Title: book.OneLine(e.Latest().Title), Number: e.Node.Short()}
 		case e.Node != book.Root:
 			row.Item = item{Title: "(title not recorded)", Number: e.Node.Short()}
+		case e.Action != book.ActionBook:
+			row.Item = item{Title: "(node not recorded)"}
 		}
 		if e.SettingsBefore != nil && e.SettingsAfter != nil {
 			row.Fields = report.SettingsChange(*e.SettingsBefore, *e.SettingsAfter)

@@ -91,16 +91,17 @@ func TestMovedInBook(t *testing.T) {
 		Body: "# <b>\n" + strings.Repeat("x", book.MaxBodyBytes), Links: []book.Link{{Rel: "see_also", Target: book.NewID()}},
 	}
 	b := must(book.Build(must(book.New("old", "Old", 4)).Head(), []*book.Node{n}))
-	first := service.Commit{Version: b.Version(), Changes: []book.Change{
+	first := service.Commit{Version: b.Version(), Author: "importer", Changes: []book.Change{
 		{Action: book.ActionCreate, At: 1_700_000_000_000, Node: id, After: n},
 		{Action: book.ActionRestore, At: 1_700_000_060_000, Node: id},
 		{Action: book.ActionDelete, At: 1_700_000_120_000, Node: book.NewID()},
+		{Action: book.ActionRestore, At: 1_700_000_180_000},
 	}}
 	must(0, store.Install(t.Context(), service.Archive{Book: b, Commits: service.Each([]service.Commit{first}), Snapshots: service.Each[service.Snapshot](nil)}, false))
 
 	s := siteOn(t, store, web.Options{})
-	s.get(nodePath("old", id)).shows("(untitled)", "updated unknown", "shown as plain text", "# <b>", "not in the book").counts("b", 0)
-	s.get("/ui/book/old/history").shows("(title not recorded)", "restore", "create").
+	s.get(nodePath("old", id)).shows("(untitled)", "updated unknown", "shown as plain text", "# <b>", "not in the book").counts("b", 0).lacks("importer")
+	s.get("/ui/book/old/history").shows("(node not recorded) version 1, moved in", "(title not recorded)", "restore", "create").lacks("importer", "Book settings").
 		follow("open the diff").shows("1 change to this node", "+# <b>")
 }
 
