@@ -59,14 +59,10 @@ func parseExported(name, front, body string) (*mdimport.Note, error) {
 			theirs.WriteString(entry)
 		}
 	}
-	var parsed struct {
-		Outline metadata `yaml:"outline"`
-	}
-	err := yaml.UnmarshalWithOptions([]byte(ours), &parsed, yaml.DisallowUnknownField())
+	meta, err := readMetadata(ours)
 	if err != nil {
 		return nil, fault.Invalid.Errorf("cannot read %s: its outline front matter is damaged, or from a newer outline-mcp: %s", name, yaml.FormatError(err, false, false))
 	}
-	meta := &parsed.Outline
 	n, err := meta.node(stem(name))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: in its outline front matter, %w", name, err)
@@ -87,6 +83,23 @@ func parseExported(name, front, body string) (*mdimport.Note, error) {
 		note.References = append(wikilinksIn(theirs.String()), referencesIn(commonMark.Parse(source), source)...)
 	}
 	return note, nil
+}
+
+// readMetadata leaves to the YAML parser only what somebody has rewritten: it
+// would take most of the time of importing a folder.
+func readMetadata(entry string) (*metadata, error) {
+	if meta, ok := scanMetadata(entry); ok {
+		return meta, nil
+	}
+	return parseMetadata(entry)
+}
+
+func parseMetadata(entry string) (*metadata, error) {
+	var parsed struct {
+		Outline metadata `yaml:"outline"`
+	}
+	err := yaml.UnmarshalWithOptions([]byte(entry), &parsed, yaml.DisallowUnknownField())
+	return &parsed.Outline, err
 }
 
 // undoCRLF returns the body of a file whose line ends git or an editor changed.

@@ -1,6 +1,7 @@
 package markdown_test
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -8,7 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/outlinemcp/outline-mcp/adapters/markdown"
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/mdimport"
 )
 
 func sameBook(t tester, got, want *book.Book) {
@@ -105,4 +108,18 @@ func TestFolderExportImportsBackToAnEqualBook(t *testing.T) {
 		d.importFolder(folder)
 		equal(t, len(d.changes), 0)
 	})
+}
+
+func BenchmarkReadFolderExport(b *testing.B) {
+	notes, d, folder := files{}, newDesk(b), b.TempDir()
+	for i := range 100 {
+		notes[fmt.Sprintf("note %d.md", i)] = "---\ntag: a\n---\n" + strings.Repeat(fmt.Sprintf("## Part\nSee [[note %d]].\n", i/2), 9)
+	}
+	d.importFiles(notes)
+	d.export(folder)
+	b.ReportAllocs()
+	for b.Loop() {
+		_, err := markdown.Reader{}.ReadPath(b.Context(), os.DirFS(folder), ".", mdimport.ReadOptions{})
+		must(b, err)
+	}
 }
