@@ -206,9 +206,21 @@ func (b *Book) Sort(nodes []*Node) {
 	if len(nodes) < 2 {
 		return
 	}
-	positions := make(map[*Node][]int, len(nodes))
-	for _, n := range nodes {
-		positions[n] = b.positions(n.ID)
+	type placed struct {
+		node      *Node
+		positions []int
 	}
-	slices.SortFunc(nodes, func(x, y *Node) int { return slices.Compare(positions[x], positions[y]) })
+	all, parents := make([]placed, len(nodes)), map[ID][]int{}
+	for i, n := range nodes {
+		above, known := parents[n.Parent]
+		if !known {
+			above = slices.Clip(b.positions(n.Parent))
+			parents[n.Parent] = above
+		}
+		all[i] = placed{n, append(above, b.Position(n))}
+	}
+	slices.SortFunc(all, func(x, y placed) int { return slices.Compare(x.positions, y.positions) })
+	for i, p := range all {
+		nodes[i] = p.node
+	}
 }

@@ -11,15 +11,22 @@ import (
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/reply"
 )
 
-// viewer gives a node's JSON with at most so many characters of its body, and of each other text.
-type viewer func(n *book.Node, bodyChars, otherChars int) any
+// viewer gives one node's JSON with at most so many characters of its body, and
+// of each other text. Fitting calls it many times, so it must only cut what was gathered before.
+type viewer func(bodyChars, otherChars int) any
+
+// charsPerEntry is what shortening allows for an entry of a list. No entry takes
+// less than one character, so this many times the reply bound cuts nothing that could fit.
+const charsPerEntry = 16
+
+func (c *call) uncut() int { return min(c.out.Bound(), math.MaxInt/charsPerEntry) * charsPerEntry }
 
 // fitNodes encodes as much of a page of nodes as the reply holds, and returns
 // the offset of the rest if there is any.
-func (c *call) fitNodes(p paging, all []book.Visit, view viewer) (nodes []json.RawMessage, next *int, err error) {
+func (c *call) fitNodes(p paging, all []book.Visit, view func(*book.Node) viewer) (nodes []json.RawMessage, next *int, err error) {
 	nodes = []json.RawMessage{}
 	for _, v := range page(p, all) {
-		encoded, err := c.fitNode(v.Node, view, len(nodes) == 0)
+		encoded, err := c.fitNode(v.Node, view(v.Node), len(nodes) == 0)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -36,7 +43,7 @@ func (c *call) fitNodes(p paging, all []book.Visit, view viewer) (nodes []json.R
 
 // fitNode encodes a node whole, or returns nil if there is no room for that and it is not the first.
 func (c *call) fitNode(n *book.Node, view viewer, first bool) (json.RawMessage, error) {
-	if encoded, fits := c.out.Fit(view(n, math.MaxInt32, math.MaxInt32)); fits || !first {
+	if encoded, fits := c.out.Fit(view(math.MaxInt32, c.uncut())); fits || !first {
 		return encoded, nil
 	}
 	return c.squeeze(n, view)
@@ -45,9 +52,9 @@ func (c *call) fitNode(n *book.Node, view viewer, first bool) (json.RawMessage, 
 // squeeze fits the first node of a page, which may not be left out: with less of
 // its body and, where the other fields leave that little room, less of those.
 func (c *call) squeeze(n *book.Node, view viewer) (json.RawMessage, error) {
-	room, other := c.out.Room(), math.MaxInt32
+	room, other := c.out.Room(), c.uncut()
 	for other > 0 {
-		bare, err := reply.Marshal(view(n, 0, other))
+		bare, err := reply.Marshal(view(0, other))
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +64,7 @@ func (c *call) squeeze(n *book.Node, view viewer) (json.RawMessage, error) {
 		other = min(other, 2*room) / 2
 	}
 	for body := room; body > 0; body = body * 7 / 8 {
-		if encoded, fits := c.out.Fit(view(n, body, other)); fits {
+		if encoded, fits := c.out.Fit(view(body, other)); fits {
 			return encoded, nil
 		}
 	}
@@ -78,6 +85,7 @@ func (v *nodeView) shorten(chars int) {
 		v.Placeholder = new(cut(*v.Placeholder))
 	}
 	if v.Proposal != nil && v.Proposal.Note != nil {
+		v.Proposal = new(*v.Proposal) // shared with the whole view
 		v.Proposal.Note = new(cut(*v.Proposal.Note))
 	}
 	properties := map[string]string{}
@@ -88,7 +96,6 @@ func (v *nodeView) shorten(chars int) {
 }
 
 func shortenList[T any](v *nodeView, entries []T, chars int) []T {
-	const charsPerEntry = 16
 	if most := chars / charsPerEntry; len(entries) > most {
 		v.Cut = true
 		return entries[:most]

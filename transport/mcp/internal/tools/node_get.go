@@ -143,16 +143,22 @@ type fullView struct {
 	Anchors       []anchorView `json:"anchors"`
 }
 
-func (r nodeReading) view(n *book.Node, bodyChars, otherChars int) any {
-	v := fullView{nodeView: viewOf(r.book, n), ChildrenTotal: r.book.ChildCount(n.ID)}
-	v.shorten(otherChars)
-	v.Path = shortenList(&v.nodeView, pathTo(r.book, n), otherChars)
-	v.Children = shortenList(&v.nodeView, r.children(n), otherChars)
-	v.Anchors = shortenList(&v.nodeView, r.anchors(n), otherChars)
-	var body string
-	body, v.NextBodyOffset = bodyPart(n.Body, r.bodyOffset, bodyChars)
-	v.Body = nullable(body)
-	return v
+func (r nodeReading) view(n *book.Node) viewer {
+	whole := fullView{
+		nodeView: viewOf(r.book, n), Path: pathTo(r.book, n),
+		Children: r.children(n), ChildrenTotal: r.book.ChildCount(n.ID), Anchors: r.anchors(n),
+	}
+	return func(bodyChars, otherChars int) any {
+		v := whole
+		v.shorten(otherChars)
+		v.Path = shortenList(&v.nodeView, v.Path, otherChars)
+		v.Children = shortenList(&v.nodeView, v.Children, otherChars)
+		v.Anchors = shortenList(&v.nodeView, v.Anchors, otherChars)
+		var body string
+		body, v.NextBodyOffset = bodyPart(n.Body, r.bodyOffset, bodyChars)
+		v.Body = nullable(body)
+		return v
+	}
 }
 
 func (r nodeReading) writeJSON(p paging, all []book.Visit) error {

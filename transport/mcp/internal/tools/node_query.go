@@ -176,22 +176,25 @@ type queryView struct {
 	Snippet **string `json:"snippet,omitempty"`
 }
 
-func (r queryResult) view(n *book.Node, bodyChars, otherChars int) queryView {
-	v := queryView{nodeView: viewOf(r.book, n)}
-	v.shorten(otherChars)
-	if r.withBody {
-		var body string
-		body, v.NextBodyOffset = bodyPart(n.Body, 0, bodyChars)
-		v.Body = new(nullable(body))
-	}
+func (r queryResult) view(n *book.Node) viewer {
+	whole := queryView{nodeView: viewOf(r.book, n)}
 	if r.query.Text != "" {
-		v.Snippet = new(nullable(book.Snippet(n.Body, r.query.Text, snippetWidth)))
+		whole.Snippet = new(nullable(book.Snippet(n.Body, r.query.Text, snippetWidth)))
 	}
-	return v
+	return func(bodyChars, otherChars int) any {
+		v := whole
+		v.shorten(otherChars)
+		if r.withBody {
+			var body string
+			body, v.NextBodyOffset = bodyPart(n.Body, 0, bodyChars)
+			v.Body = new(nullable(body))
+		}
+		return v
+	}
 }
 
 func (r queryResult) writeJSON(p paging, matches []book.Visit) error {
-	nodes, next, err := r.fitNodes(p, matches, func(n *book.Node, bodyChars, otherChars int) any { return r.view(n, bodyChars, otherChars) })
+	nodes, next, err := r.fitNodes(p, matches, r.view)
 	if err != nil {
 		return err
 	}

@@ -176,3 +176,34 @@ func TestHugeListingsAreBoundedAndSayHowToGoOn(t *testing.T) {
 	}
 	c.contains(c.ok("select_book", `{"book":"big"}`), "1. Note 1\n", "more nodes not shown (see toc)")
 }
+
+// Fitting tries many sizes, and once gathered the backlinks anew for each.
+func TestFittingANodeGathersItsBacklinksOnce(t *testing.T) {
+	c := newClient(t)
+	const sources = 2000
+	hub := &book.Node{ID: book.NewID(), Order: book.OrderAt(0), Type: book.Section, Status: book.Active, Title: "Hub", Body: strings.Repeat("hub ", 30_000)}
+	nodes := []*book.Node{hub}
+	for i := range sources {
+		nodes = append(nodes, &book.Node{
+			ID: book.NewID(), Parent: hub.ID, Order: book.OrderAt(i), Type: book.Content, Status: book.Active,
+			Title: fmt.Sprint("Note ", i), Links: []book.Link{{Rel: "see_also", Target: hub.ID}},
+		})
+	}
+	c.shelveNodes("hub", nodes)
+	var got struct {
+		Nodes []struct {
+			Cut       bool
+			Backlinks []struct{ Source book.ID }
+		}
+	}
+	c.decode("node_get", `{"node_id":"1","format":"json"}`, &got)
+	if n := got.Nodes[0]; !n.Cut || len(n.Backlinks) == 0 || n.Backlinks[0].Source != nodes[1].ID {
+		t.Errorf("the hub should be cut after its first backlinks, but has cut %t and %d of them", n.Cut, len(n.Backlinks))
+	}
+	b := c.book()
+	gathering := testing.AllocsPerRun(1, func() { viewOf(b, hub) })
+	viewer := nodeReading{call: &call{Env: c.env}, book: b}.view(hub)
+	if cutting := testing.AllocsPerRun(1, func() { viewer(1000, 1000) }); cutting > gathering/100 {
+		t.Errorf("one more size takes %v allocations, where gathering takes %v", cutting, gathering)
+	}
+}

@@ -39,8 +39,8 @@ func (r searchResult) view(hit search.Hit) hitView {
 }
 
 // sized returns the view with so many characters of the body, if that was asked for, and of each other text.
-func (r searchResult) sized(v hitView) viewer {
-	return func(n *book.Node, bodyChars, otherChars int) any {
+func (r searchResult) sized(n *book.Node, v hitView) viewer {
+	return func(bodyChars, otherChars int) any {
 		sized := v
 		cut := func(text string) string {
 			if short := reply.Cut(text, otherChars); short != text {
@@ -75,7 +75,7 @@ func (r searchResult) writeJSON() error {
 		}
 	}
 	for _, hit := range r.Hits {
-		encoded, err := r.fitNode(hit.Node, r.sized(r.view(hit)), len(result.Hits) == 0)
+		encoded, err := r.fitNode(hit.Node, r.sized(hit.Node, r.view(hit)), len(result.Hits) == 0)
 		if err != nil {
 			return err
 		}
