@@ -3,6 +3,8 @@ package tools
 import (
 	"cmp"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/exchange"
@@ -74,6 +76,10 @@ func checklist(c *call, a checklistArgs) error {
 }
 
 func (c *call) export(done string, a dumpArgs, b *book.Book, selection exchange.Selection) error {
+	// Markdown under this name could not be imported, and might replace a backup.
+	if a.Format == "" && strings.EqualFold(filepath.Ext(a.Filename), exchange.JSON.Extension()) {
+		a.Format = string(exchange.JSON)
+	}
 	if c.answersInline(a.Inline) {
 		return c.inline("Export one section, with checklist and subtree_root.", a.exporter(b, selection))
 	}

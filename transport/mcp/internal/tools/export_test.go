@@ -136,3 +136,14 @@ func TestRoutingCoversTheUnarchivedBooks(t *testing.T) {
 	c.equal(c.ok("gen_routing", `{}`), header+"| ship | api | §1 Ship |\n| review | go | §1-1 a\\|b, §2 Tests |\n| write | go | §1-1 a\\|b |\n")
 	c.equal(c.ok("gen_routing", `{"limit":1}`), header+"| ship | api | §1 Ship |\n… 2 more rows not shown (continue with offset: 1)\n")
 }
+
+func TestAJSONFileNameImpliesTheFormat(t *testing.T) {
+	c := newGoBook(t)
+	c.caller.Local = true
+	folder := t.TempDir()
+	for _, tool := range []string{"dump", "checklist"} {
+		c.ok(tool, `{"output_dir":`+quote(folder)+`,"filename":"backup.JSON"}`)
+		c.contains(c.ok("import", `{"file_path":`+quote(filepath.Join(folder, "backup.JSON"))+`}`), "4 nodes — 0 created, 0 updated, 0 deleted")
+	}
+	c.contains(c.ok("dump", `{"inline":true,"filename":"odd.json","format":"markdown"}`), "# Go Rules\n")
+}
