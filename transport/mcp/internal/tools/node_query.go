@@ -51,6 +51,7 @@ func (a nodeQueryArgs) query(c *call, b *book.Book) (q book.Query, err error) {
 		if q.VerifiedBefore, err = book.ParseTime(a.VerifiedBefore); err != nil {
 			return q, fmt.Errorf("verified_before: %w", err)
 		}
+		q.VerifiedBefore = max(1, q.VerifiedBefore) // 1970-01-01 is zero, which is no condition
 	}
 	if a.LinkRel != "" && a.LinkedTo != "" {
 		if q.LinkRel, err = book.ParseRel(a.LinkRel); err != nil {

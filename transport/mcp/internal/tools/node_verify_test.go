@@ -74,3 +74,11 @@ func TestLocateNeedsNoSelection(t *testing.T) {
 	c.refused("node_locate", fmt.Sprintf(`{"node_id":"%s"}`, id), "include_archived")
 	c.contains(c.ok("node_locate", fmt.Sprintf(`{"node_id":"%s","include_archived":true}`, id)), `"Go Rules" [archived]: 1-1. `, ", archived)")
 }
+
+func TestVerifiedBeforeTheEpochFindsWhatWasNeverVerified(t *testing.T) {
+	c := newGoBook(t)
+	c.ok("node_verify", `{"node_ids":["Naming"]}`)
+	found := c.ok("node_query", `{"verified_before":"1970-01-01"}`)
+	c.contains(found, "(3 matches)", "Verified: never")
+	c.lacks(found, "Naming")
+}
