@@ -51,7 +51,7 @@ func TestDecodeTakesWhatModelsSend(t *testing.T) {
 		`{"properties":"{\"inject\":\"true\"}"}`: {Properties: map[string]string{"inject": "true"}},
 		`{"node_ids":"[\"1\", 2]"}`:              {NodeIDs: []string{"1", "2"}},
 		`{"node_ids":"[draft] Title"}`:           {NodeIDs: []string{"[draft] Title"}},
-		`{"node_ids":"null"}`:                    {NodeIDs: []string{}},
+		`{"node_ids":"null"}`:                    {},
 		`{"items":{"node_id":3}}`:                {Items: []item{{"3"}}},
 		`{"items":["{\"node_id\":\"a\"}"]}`:      {Items: []item{{"a"}}},
 		`{"properties":{"inject":true,"priority":3,"v":1.10,"gone":null}}`:                {Properties: map[string]string{"inject": "true", "priority": "3", "v": "1.10"}},

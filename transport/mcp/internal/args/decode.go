@@ -34,7 +34,7 @@ func (s *Spec) decode(path string, v value, into reflect.Value) error {
 	for _, f := range s.Fields {
 		member := newValue(members[f.Name])
 		keepsEmpty := f.goType == reflect.TypeFor[*string]() && f.Enum == nil
-		if member.null() || member.empty() && !keepsEmpty {
+		if member.null() || member.empty() && !keepsEmpty || f.Type() != "string" && member.unwrapped().null() {
 			if f.Required {
 				return fault.Invalid.Errorf("%s%s is required and cannot be empty", path, f.Name)
 			}

@@ -38,9 +38,7 @@ func (f updateFields) patch(c *call) (p book.Patch, ignored []string, err error)
 	}
 	given, empty := f.clearable()
 	cleared := f.Clear
-	asksMore := p.Title != nil || p.Type != "" || p.Status != "" || p.Append != "" || p.Replace != nil ||
-		len(p.SetProperties)+len(p.RemoveProperties)+len(given)+len(cleared) > 0
-	if len(empty) == 1 && !asksMore {
+	if len(empty) == 1 && len(given)+len(cleared) == 0 && !asksSomething(p) {
 		cleared, empty = empty, nil
 	}
 	for _, field := range given {
@@ -54,6 +52,12 @@ func (f updateFields) patch(c *call) (p book.Patch, ignored []string, err error)
 		}
 	}
 	return p, slices.DeleteFunc(empty, func(field string) bool { return slices.Contains(cleared, field) }), nil
+}
+
+func asksSomething(p book.Patch) bool {
+	return p.Title != nil || p.Type != "" || p.Status != "" || p.Placeholder != nil || p.Anchors != nil ||
+		p.Body != nil || p.Append != "" || p.Replace != nil ||
+		p.Properties != nil || len(p.SetProperties)+len(p.RemoveProperties) > 0
 }
 
 func (f updateFields) replacement() (*book.Replacement, error) {

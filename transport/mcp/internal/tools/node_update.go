@@ -59,7 +59,7 @@ func updateNode(c *call, a nodeUpdateArgs) error {
 	} else {
 		c.out.Printf("Updated: %s", numbered(written.After, updated))
 	}
-	c.noteUpdate(written, ignored)
+	c.noteUpdate(written, ignored, patch)
 	return nil
 }
 
@@ -72,8 +72,12 @@ func countActions(written service.Written, action book.Action) (count int) {
 	return count
 }
 
-func (c *call) noteUpdate(written service.Written, ignored []string) {
-	if len(written.Changes) == 0 {
+func (c *call) noteUpdate(written service.Written, ignored []string, patches ...book.Patch) {
+	switch {
+	case len(written.Changes) > 0:
+	case len(patches) > 0 && !slices.ContainsFunc(patches, asksSomething):
+		c.out.Linef("No change: no value was given, so nothing was recorded. null means omitted; clear empties a field, and remove_properties removes a key.")
+	default:
 		c.out.Linef("No change: every value was as asked already, so nothing was recorded.")
 	}
 	if count := countActions(written, book.ActionReject); count > 0 {
@@ -120,6 +124,6 @@ func updateNodes(c *call, a batchUpdateArgs) error {
 	if count := countActions(written, book.ActionPropose); count > 0 {
 		c.out.Linef("The nodes are protected, so your edits are %s until a person approves them with `outline-mcp review`.", plural(count, "pending revision"))
 	}
-	c.noteUpdate(written, ignored)
+	c.noteUpdate(written, ignored, patches...)
 	return nil
 }

@@ -161,3 +161,13 @@ func TestIfVersionGuardsAgainstStaleEdits(t *testing.T) {
 	c.refused("node_create", `{"title":"x","parent":"2","if_version":4}`, `named "Tests"`)
 	c.ok("node_move", `{"node_id":"Tests","action":"remove","if_version":4}`)
 }
+
+func TestNullClearsNothingAndTheResultSaysWhatDoes(t *testing.T) {
+	c := newGoBook(t)
+	c.ok("node_update", `{"node_id":"Naming","properties":{"inject":"true"}}`)
+	for _, field := range []string{`"body":null`, `"properties_patch":{"inject":null}`, `"properties":"null"`, `"properties":" "`, `"anchors":"null"`} {
+		c.contains(c.ok("node_update", `{"node_id":"Naming",`+field+`}`), "no value was given", "remove_properties", "version: 3")
+	}
+	c.contains(c.ok("node_update", `{"node_id":"Naming","title":"Naming"}`), "every value was as asked already")
+	c.contains(c.ok("node_update", `{"node_id":"Naming","title":"null"}`), "Updated: 1-1. null")
+}
