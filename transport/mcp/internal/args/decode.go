@@ -167,6 +167,14 @@ func decodeMap(path string, v value) (map[string]string, error) {
 	return decoded, v.checkEncoding("a key of " + path)
 }
 
+// ItemError refuses one item of a list. What came before it has been decoded.
+type ItemError struct {
+	Index int
+	error
+}
+
+func (e *ItemError) Unwrap() error { return e.error }
+
 func (f Field) decodeList(path string, v value, into reflect.Value) error {
 	items := v.list()
 	if err := book.CheckBatch(len(items)); err != nil {
@@ -175,7 +183,7 @@ func (f Field) decodeList(path string, v value, into reflect.Value) error {
 	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 	for i, raw := range items {
 		if err := f.decodeItem(fmt.Sprintf("%s[%d]", path, i), raw, into.Index(i)); err != nil {
-			return err
+			return &ItemError{i, err}
 		}
 	}
 	return nil

@@ -27,23 +27,20 @@ type moveFields struct {
 
 type resolver func(ref string) (*book.Node, error)
 
-func (f moveFields) move(tx *service.Tx, target, resolve resolver) (book.ID, error) {
+// ends returns the node to move and its new parent.
+func (f moveFields) ends(tx *service.Tx, target, resolve resolver) (id, parent book.ID, err error) {
 	if f.KeepParent && f.NewParent != "" {
-		return book.Root, fault.Invalid.Errorf("keep_parent and new_parent contradict each other: give one of them")
+		return id, parent, fault.Invalid.Errorf("keep_parent and new_parent contradict each other: give one of them")
 	}
 	n, err := target(f.NodeID)
 	if err != nil {
-		return book.Root, err
-	}
-	parent, err := orRoot(f.NewParent, resolve)
-	if err != nil {
-		return book.Root, err
+		return id, parent, err
 	}
 	if f.KeepParent {
-		parent = tx.Book().Node(n.ID).Parent
+		return n.ID, tx.Book().Node(n.ID).Parent, nil
 	}
-	_, err = tx.Move(n.ID, parent, positionOrLast(f.Position))
-	return n.ID, err
+	parent, err = orRoot(f.NewParent, resolve)
+	return n.ID, parent, err
 }
 
 type nodeMoveArgs struct {
@@ -59,7 +56,10 @@ func moveOrRemove(c *call, a nodeMoveArgs) error {
 	}
 	var id book.ID
 	written, err := c.write(a.at(a.NodeID, a.NewParent).dry(a.DryRun), func(tx *service.Tx) (err error) {
-		id, err = a.move(tx, tx.Target, tx.Resolve)
+		var parent book.ID
+		if id, parent, err = a.ends(tx, tx.Target, tx.Resolve); err == nil {
+			_, err = tx.Move(id, parent, positionOrLast(a.Position))
+		}
 		return err
 	})
 	if err != nil {
@@ -173,8 +173,12 @@ func moveNodes(c *call, a batchMoveArgs) error {
 	}
 	written, err := c.write(a.at(refs...).dry(a.DryRun), func(tx *service.Tx) (err error) {
 		for i, item := range a.Moves {
-			if ids[i], err = item.move(tx, tx.TargetID, tx.ResolveID); err != nil {
+			var parent book.ID
+			if ids[i], parent, err = item.ends(tx, tx.TargetID, tx.ResolveID); err != nil {
 				return run.failedAt(i, item.NodeID, err)
+			}
+			if _, err = tx.Move(ids[i], parent, positionOrLast(item.Position)); err != nil {
+				return run.failedApplying(i, item.NodeID, err)
 			}
 		}
 		return nil

@@ -75,6 +75,6 @@ func TestBatchMove(t *testing.T) {
 	c.contains(c.ok("node_batch_move", `{"moves":[]}`), "0/0", "version: 3")
 
 	const cycle = `"moves":[{"node_id":"$id(Style)","new_parent":"$id(Tests)"},{"node_id":"$id(Tests)","new_parent":"$id(Style)"}]`
-	c.refused("node_batch_move", `{`+cycle+`}`, "Batch move failed at operation 2/2", "No changes saved.")
+	c.refused("node_batch_move", `{`+cycle+`}`, "Batch move failed: operation 2/2", "No changes saved.")
 	c.refused("node_batch_move", `{`+cycle+`,"dry_run":true}`, "Batch move would fail: ", "Nothing changed.")
 }

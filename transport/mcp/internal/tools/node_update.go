@@ -108,11 +108,11 @@ func updateNodes(c *call, a batchUpdateArgs) error {
 	written, err := c.write(a.at(refs...), func(tx *service.Tx) error {
 		for i, ref := range refs {
 			n, err := tx.TargetID(ref)
-			if err == nil {
-				_, err = tx.Update(n.ID, patches[i])
-			}
 			if err != nil {
 				return run.failedAt(i, ref, err)
+			}
+			if _, err = tx.Update(n.ID, patches[i]); err != nil {
+				return run.failedApplying(i, ref, err)
 			}
 		}
 		return nil

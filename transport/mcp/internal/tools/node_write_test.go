@@ -171,3 +171,13 @@ func TestNullClearsNothingAndTheResultSaysWhatDoes(t *testing.T) {
 	c.contains(c.ok("node_update", `{"node_id":"Naming","title":"Naming"}`), "every value was as asked already")
 	c.contains(c.ok("node_update", `{"node_id":"Naming","title":"null"}`), "Updated: 1-1. null")
 }
+
+func TestABatchNamesTheOperationThatFailed(t *testing.T) {
+	c := newGoBook(t)
+	const first, saved = `{"updates":[{"node_id":"$id(Style)","title":"Taste"},`, " No changes saved."
+	c.equal(c.refused("node_batch_update", first+`{"node_id":"$id(Naming)","status":"done"}]}`),
+		`Batch update failed at operation 2/2 (node $id(Naming)): updates[1].status cannot be "done": use one of active, draft, archived.`+saved)
+	c.refused("node_batch_update", first+`{"node_id":"$id(Naming)","title":""}]}`, "Batch update failed: operation 2/2 (node $id(Naming)): title is empty", saved)
+	c.refused("node_batch_create", `{"nodes":[{"body":"x"}]}`, "Batch create failed at operation 1/1: nodes[0].title is required", saved)
+	c.refused("node_batch_move", `{"moves":[{"node_id":"$id(Naming)","position":-1}]}`, "Batch move failed at operation 1/1 (node $id(Naming)): ", saved)
+}

@@ -50,7 +50,7 @@ func define[A any](name string, traits Traits, description string, handler func(
 	return Tool{Name: name, Description: description, Traits: traits, Args: spec, handle: func(c *call, arguments []byte) error {
 		var decoded A
 		if err := spec.Decode(arguments, &decoded); err != nil {
-			return err
+			return explainItem(decoded, err)
 		}
 		return handler(c, decoded)
 	}}
