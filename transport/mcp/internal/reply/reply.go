@@ -66,11 +66,27 @@ func (w *Writer) Item(text string) bool {
 		if w.items > 0 {
 			return false
 		}
-		text = Cut(text, w.Room()) + "… (cut at the reply bound)\n"
+		if w.shortenHeading(); Chars(text) > w.Room() {
+			text = Cut(text, w.Room()) + "… (cut at the reply bound)\n"
+		}
 	}
 	w.items++
 	w.Print(text)
 	return true
+}
+
+// shortenHeading keeps a long title above a listing from taking the room of its
+// first item, and of the line that says how to go on.
+func (w *Writer) shortenHeading() {
+	heading, most := w.text.String(), w.bound/5
+	w.text.Reset()
+	w.chars = 0
+	for line := range strings.Lines(heading) {
+		if chars := Chars(line); chars > most {
+			line = Cut(line, most/2) + "…" + line[len(Cut(line, chars-most/2)):]
+		}
+		w.Print(line)
+	}
 }
 
 // More ends a listing that left items out with the offset that gives the next.

@@ -197,11 +197,12 @@ func (c *call) tell(b *book.Book, q service.HistoryQuery, heading string, word f
 
 func (c *call) printHistory(heading string, entries []string, offset, total int) {
 	c.out.Print(heading)
+	next := offset
 	for _, entry := range entries {
 		if !c.out.Item(entry) {
 			break
 		}
-		offset++
+		next++
 	}
-	c.out.More("entries", offset, total)
+	c.endPage("entries", offset, next, total)
 }

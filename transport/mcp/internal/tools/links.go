@@ -175,6 +175,6 @@ func listLinks(c *call, a linksArgs) error {
 		}
 		total += len(s.links)
 	}
-	c.out.More("links", next, total)
+	c.endPage("links", a.Offset, next, total)
 	return nil
 }

@@ -26,7 +26,20 @@ func list[T any](c *call, p paging, noun string, items []T, render func(place in
 		}
 		next++
 	}
-	c.out.More(noun, next, len(items))
+	c.endPage(noun, p.Offset, next, len(items))
+}
+
+// endPage follows a page that ran from offset to next.
+func (c *call) endPage(noun string, offset, next, total int) {
+	if offset > 0 && offset >= total {
+		c.notePastTheEnd(offset)
+	}
+	c.out.More(noun, next, total)
+}
+
+// notePastTheEnd keeps an empty page from reading as an empty listing.
+func (c *call) notePastTheEnd(offset int) {
+	c.out.Linef("Offset %d is past the end: pass a lower one.\n", offset)
 }
 
 // confirm writes a line for each thing that a write did. A write cannot be
@@ -34,7 +47,7 @@ func list[T any](c *call, p paging, noun string, items []T, render func(place in
 func confirm[T any](c *call, items []T, line func(T) string) {
 	for i, item := range items {
 		if !c.out.Item(line(item) + "\n") {
-			c.out.Linef("… %d more not shown (toc and book_history list them)\n", len(items)-i)
+			c.out.Linef("… %d more not shown (over the reply bound)\n", len(items)-i)
 			return
 		}
 	}

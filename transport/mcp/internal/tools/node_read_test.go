@@ -17,11 +17,12 @@ func TestToc(t *testing.T) {
 	for arguments, want := range map[string]string{
 		``:                               heading + "2. Style\n  2-1. Naming [inject, pinned]\n  2-2. Errors\n3. Tests\n" + hidden,
 		`{"max_depth":1}`:                heading + "2. Style\n3. Tests\n… 2 more nodes not shown (raise max_depth / limit)\n" + strings.Replace(hidden, "2", "1", 1),
-		`{"subtree_root":2,"limit":"1"}`: heading + "2. Style\n… 2 more nodes not shown (raise max_depth / limit)\n(continue with offset: 1)\n",
-		`{"subtree_root":2,"offset":2}`:  heading + "  2-2. Errors\n",
-		`{"subtree_root":"Old"}`:         heading + "1. Old [archived]\n  1-1. Older\n",
-		`{"filter":{"scope":"go"}}`:      heading + "  2-1. Naming [inject, pinned]\n",
-		`{"filter":{"scope":"c"}}`:       "No matching nodes. Loosen the filter, or use search.",
+		`{"subtree_root":2,"limit":"1"}`: heading + "2. Style\n… 2 more nodes not shown (raise max_depth / limit)\n",
+		`{"subtree_root":2,"limit":1,"offset":1}`: heading + "  2-1. Naming [inject, pinned]\n… 1 more nodes not shown (raise max_depth / limit)\n(continue with offset: 2)\n",
+		`{"subtree_root":2,"offset":2}`:           heading + "  2-2. Errors\n",
+		`{"subtree_root":"Old"}`:                  heading + "1. Old [archived]\n  1-1. Older\n",
+		`{"filter":{"scope":"go"}}`:               heading + "  2-1. Naming [inject, pinned]\n",
+		`{"filter":{"scope":"c"}}`:                "No matching nodes. Loosen the filter, or use search.",
 	} {
 		c.equal(c.ok("toc", arguments), want)
 	}
@@ -206,4 +207,24 @@ func TestFittingANodeGathersItsBacklinksOnce(t *testing.T) {
 	if cutting := testing.AllocsPerRun(1, func() { viewer(1000, 1000) }); cutting > gathering/100 {
 		t.Errorf("one more size takes %v allocations, where gathering takes %v", cutting, gathering)
 	}
+}
+
+func TestAPagePastTheEndSaysSo(t *testing.T) {
+	c := newGoBook(t)
+	for _, tool := range []string{"toc", "node_query", "book_history", "shelf"} {
+		c.contains(c.ok(tool, `{"offset":9}`), "Offset 9 is past the end")
+	}
+	for _, tool := range []string{"node_get", "links", "node_history"} {
+		c.contains(c.ok(tool, `{"node_id":"Naming","offset":1}`), "Offset 1 is past the end")
+	}
+}
+
+func TestALongTitleInAHeadingLeavesRoomToPage(t *testing.T) {
+	c := newGoBook(t)
+	c.ok("link_add", `{"from":"1-1","to":"1","rel":"part_of"}`)
+	c.ok("link_add", `{"from":"1-2","to":"1","rel":"part_of"}`)
+	c.ok("node_update", `{"node_id":"1","title":"`+strings.Repeat("é", book.MaxTitleChars)+`"}`)
+	c.env.MaxReply = 1000
+	c.contains(c.ok("links", `{"node_id":"1","limit":1}`), "é…é", "(id: $id(1))\n", "## Incoming (2)", "← 1-1. Naming", "continue with offset: 1")
+	c.contains(c.ok("node_history", `{"node_id":"1"}`), "(2 entries)", `Title: "Style"`, "continue with offset: 1")
 }

@@ -53,7 +53,9 @@ func toc(c *call, a tocArgs) error {
 	switch {
 	case shown < len(contents.Rows):
 		c.out.Printf("… %d more nodes not shown (continue with offset: %d, or narrow with subtree_root / max_depth)\n", contents.Total-next, next)
-	case contents.More:
+	case shown == 0 && a.Offset > 0:
+		c.notePastTheEnd(a.Offset)
+	case contents.More && a.Offset > 0:
 		c.out.Print(briefing.MoreLine(contents.Total - next))
 		c.out.Printf("(continue with offset: %d)\n", next)
 	case next < contents.Total:
