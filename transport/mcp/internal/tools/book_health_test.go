@@ -105,3 +105,22 @@ func TestALongLintIsPagedWithinTheBound(t *testing.T) {
 		t.Errorf("the JSON gave %d findings", len(found))
 	}
 }
+
+func TestLintCountsTheChecksThatASmallReplyCannotShow(t *testing.T) {
+	c := newGoBook(t)
+	c.ok("node_batch_create", `{"nodes":[
+		{"title":"Error handling in services","status":"draft","properties":{"added_by":"a"}},
+		{"title":"Error handling in services too","properties":{"Added-By":"b"}}]}`)
+	c.wait(100 * 24 * time.Hour)
+	c.env.MaxReply = 1000
+	var got struct {
+		Findings []struct{ Kind string }
+		Omitted  map[string]int
+		Notes    map[string]string
+	}
+	c.decode("book_lint", `{"format":"json"}`, &got)
+	if len(got.Findings) == 0 || got.Findings[0].Kind != "root_content" || got.Omitted["stale_drafts"] != 1 || got.Notes["stale_drafts"] == "" {
+		t.Errorf("want the first check shown and the last counted with a note, got %+v", got)
+	}
+	c.contains(c.ok("book_lint", `{"format":"json","checks":"stale_drafts"}`), "100 days ago")
+}

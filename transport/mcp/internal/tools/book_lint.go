@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -47,7 +48,7 @@ func lintBook(c *call, a bookLintArgs) error {
 	if err != nil {
 		return err
 	}
-	r := lintReport{book: b, results: results, offset: a.Offset, asked: asked, shown: options.Limit}
+	r := lintReport{book: b, results: results, offset: a.Offset, asked: asked, shown: options.Limit, checks: len(results)}
 	render := lintReport.text
 	if a.json() {
 		render = func(r lintReport) string {
@@ -71,6 +72,8 @@ type lintReport struct {
 	offset, asked int
 	// shown bounds the findings of a check, and nodes the nodes of a finding.
 	shown, nodes int
+	// checks is how many of the results show findings. Later ones are only counted.
+	checks int
 }
 
 // within shortens long lists of nodes, and then the page, until it fits the bound.
@@ -86,13 +89,31 @@ func (r lintReport) within(bound int, render func(lintReport) string) lintReport
 	if over() {
 		r.nodes = 2
 	}
+	first := slices.IndexFunc(r.results, func(result health.Result) bool { return len(result.Findings) > 0 })
+	for r.checks > first+1 && over() {
+		r.checks--
+	}
 	return r
 }
 
 // page returns the findings of a check that are shown, and how many follow them.
 func (r lintReport) page(result health.Result) (findings []health.Finding, following int) {
+	if r.crowdedOut(result) {
+		return nil, 0
+	}
 	findings = result.Findings[:min(r.shown, len(result.Findings))]
 	return findings, max(0, result.Total-len(findings)-min(r.offset, result.Total))
+}
+
+func (r lintReport) crowdedOut(result health.Result) bool {
+	return len(result.Findings) > 0 && slices.ContainsFunc(r.results[r.checks:], func(later health.Result) bool { return later.Check == result.Check })
+}
+
+func (r lintReport) note(result health.Result) string {
+	if r.crowdedOut(result) {
+		return "no room: pass it in checks"
+	}
+	return result.Note
 }
 
 func (r lintReport) text() string {
@@ -114,8 +135,8 @@ func (r lintReport) text() string {
 		} else if following > 0 {
 			fmt.Fprintf(&sections, "… %d more not shown (continue with offset: %d)\n", following, r.offset+len(findings))
 		}
-		if result.Note != "" {
-			fmt.Fprintf(&sections, "(%s)\n", result.Note)
+		if note := r.note(result); note != "" {
+			fmt.Fprintf(&sections, "(%s)\n", note)
 		}
 	}
 	return fmt.Sprintf("# Lint for \"%s\" (%s): %s finding(s)\n%s", book.OneLine(r.book.Title()), r.book.Slug(), counted(total, atLeast), &sections)
@@ -181,8 +202,8 @@ func (r lintReport) view() lintView {
 		if result.AtLeast {
 			v.AtLeast = append(v.AtLeast, result.Check)
 		}
-		if result.Note != "" {
-			v.Notes[result.Check] = result.Note
+		if note := r.note(result); note != "" {
+			v.Notes[result.Check] = note
 		}
 	}
 	if len(v.Findings) < total {
