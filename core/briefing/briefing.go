@@ -38,6 +38,8 @@ func Name(b *book.Book) string {
 	return name
 }
 
+const tocLeftOut = "(the table of contents is over the budget: see toc)\n"
+
 func chars(text string) int { return utf8.RuneCountInString(text) }
 
 // Compose returns the briefing. Rules have first claim on the budget, each whole
@@ -47,7 +49,7 @@ func Compose(ctx context.Context, b *book.Book, o Options) string {
 	room := o.Budget - chars(o.Opening+closing) - len("\n\n")
 	rules := "\n\n(book is archived: nothing is injected; book_update with archived: false brings it back)\n"
 	if !b.Head().Archived {
-		rules = fitRules(ctx, b, o.Anchors, room)
+		rules = fitRules(ctx, b, o, room)
 	}
 	text := o.Opening + "\n"
 	switch {
@@ -57,8 +59,8 @@ func Compose(ctx context.Context, b *book.Book, o Options) string {
 		text += "(empty)"
 	default:
 		toc := fitToc(b, room-chars(rules))
-		if leftOut := "(the table of contents is over the budget: see toc)\n"; toc == "" && chars(rules+leftOut) <= room {
-			toc = leftOut
+		if toc == "" && chars(rules+tocLeftOut) <= room {
+			toc = tocLeftOut
 		}
 		text += "\n" + toc
 	}
@@ -119,7 +121,7 @@ func rulesHeading(count int) string {
 	return fmt.Sprintf("\n\n---\n# Injected Context (%d rules)\n", count)
 }
 
-func fitRules(ctx context.Context, b *book.Book, anchors *code.Anchors, room int) string {
+func fitRules(ctx context.Context, b *book.Book, o Options, room int) string {
 	rules := Rules(b)
 	if len(rules) == 0 {
 		return ""
@@ -128,7 +130,7 @@ func fitRules(ctx context.Context, b *book.Book, anchors *code.Anchors, room int
 	textChars, nameChars := 0, chars(leftOutLine(len(rules), nil, 0))
 	for i, v := range rules {
 		texts[i], names[i] = RuleText(v.Node), b.Number(v.ID)+". "+book.OneLine(v.Title)
-		if anchors.Drifted(ctx, v.Node) {
+		if o.Anchors.Drifted(ctx, v.Node) {
 			texts[i] += driftWarning
 		}
 		textChars += chars(texts[i])
@@ -136,6 +138,9 @@ func fitRules(ctx context.Context, b *book.Book, anchors *code.Anchors, room int
 	}
 	if room -= chars(rulesHeading(len(rules))); textChars <= room {
 		return rulesHeading(len(rules)) + strings.Join(texts, "")
+	}
+	if !o.SkipToc {
+		room -= chars(tocLeftOut)
 	}
 	// Names may not crowd out the rules themselves; past their share they are counted.
 	nameShare := max(room/4, chars(leftOutLine(len(rules), nil, 0)))

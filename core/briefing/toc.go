@@ -53,6 +53,9 @@ func HiddenLine(count int) string {
 func fitToc(b *book.Book, room int) string {
 	totals := b.Totals(book.Root)
 	heading, hidden := TocHeading(b), HiddenLine(totals.Nodes-totals.Live)
+	if totals.Live == 0 {
+		heading = "No matching nodes.\n" // as the toc tool has it
+	}
 	more := func(shown int) string {
 		if shown == totals.Live {
 			return ""

@@ -57,3 +57,15 @@ func TestABudgetGoesToRulesByRankThenToTheToc(t *testing.T) {
 		t.Error("the toc never gave way to its top level")
 	}
 }
+
+func TestSelectBookAccountsForTheToc(t *testing.T) {
+	c := newGoBook(t)
+	for i := range 100 {
+		c.ok("node_create", fmt.Sprintf(`{"parent":"Tests","title":"Rule %d","body":"%s","properties":{"inject":true}}`, i, strings.Repeat("x", 100)))
+	}
+	for budget := 1000; budget < 1200; budget += 7 {
+		c.contains(c.ok("select_book", fmt.Sprintf(`{"book":"go","budget":%d}`, budget)), "see toc", "left out for the budget")
+	}
+	c.ok("node_batch_update", `{"updates":[{"node_id":"$id(Style)","status":"archived"},{"node_id":"$id(Tests)","status":"archived"}]}`)
+	c.equal(c.ok("select_book", `{"book":"go"}`), "Selected: go — \"Go Rules\" (104 nodes)\n\n"+c.ok("toc", ""))
+}
