@@ -52,6 +52,8 @@ func (c *call) importFormat(a importArgs) (exchange.Format, error) {
 		return exchange.Format(a.Format), nil
 	case mdimport.IsMarkdown(cmp.Or(a.FilePath, a.Source)):
 		return exchange.Markdown, nil
+	case a.FilePath == "" && !strings.HasPrefix(strings.TrimLeft(string(a.Content), "\ufeff \t\r\n"), "{"):
+		return "", fault.Invalid.Errorf(`content is no JSON export, which starts with "{": for Markdown, pass format: "markdown"`)
 	case a.FilePath == "" || strings.EqualFold(filepath.Ext(a.FilePath), ".json"):
 		return exchange.JSON, nil
 	}

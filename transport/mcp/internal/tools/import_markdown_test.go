@@ -75,3 +75,7 @@ func TestMarkdownImportRefusalsStoreNothing(t *testing.T) {
 	c.env.Files = files.Access{}
 	c.refused("import", `{"file_path":"bad/a.md"}`, "no file access")
 }
+
+func TestInlineMarkdownWithoutItsFormatIsToldToPassIt(t *testing.T) {
+	newGoBook(t).refused("import", `{"content":"# Rules\nBe brief."}`, `pass format: "markdown"`)
+}
