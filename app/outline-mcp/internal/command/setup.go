@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/stores"
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/transport/mcp"
 )
 
 const clientNames = "claude-code, codex, cursor or vscode"
@@ -21,7 +23,7 @@ func setupCommand() *cli.Command {
 		Name:      "setup",
 		Usage:     "print the configuration for an MCP client",
 		ArgsUsage: "CLIENT (" + clientNames + ")",
-		Description: "It changes no file. --book and --database-url go into what it prints, less any password.\n\n" +
+		Description: "It changes no file. The global options go into what it prints, less any password.\n\n" +
 			examples("outline-mcp setup claude-code --book team"),
 		Action: setup,
 	}
@@ -85,7 +87,32 @@ func launchFor(cmd *cli.Command) (l launch, notes string, err error) {
 	case location != stores.Default():
 		l.Args = append(l.Args, "--"+flagDatabaseURL, "sqlite:"+location.Path)
 	}
-	return l, notes, nil
+	limits, err := limitArgs(cmd)
+	l.Args = append(l.Args, limits...)
+	return l, notes, err
+}
+
+// limitArgs repeats the flags that hold a server back. Folders are made
+// absolute, since a client starts the server elsewhere.
+func limitArgs(cmd *cli.Command) (args []string, err error) {
+	if cmd.Bool(flagReadOnly) {
+		args = append(args, "--"+flagReadOnly)
+	}
+	if bound := cmd.Int(flagMaxReply); bound != mcp.DefaultMaxReply && bound != 0 {
+		args = append(args, "--"+flagMaxReply, strconv.Itoa(bound))
+	}
+	for _, flag := range []string{flagFilesDir, flagCodeRoot} {
+		if err := checkNotBlank(cmd, flag); err != nil {
+			return nil, err
+		}
+		if folder := cmd.String(flag); folder != "" {
+			if folder, err = stores.ExpandPath(folder); err != nil {
+				return nil, err
+			}
+			args = append(args, "--"+flag, folder)
+		}
+	}
+	return args, nil
 }
 
 func (l launch) claudeCode() string {

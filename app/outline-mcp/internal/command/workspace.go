@@ -75,8 +75,20 @@ func (w *workspace) close() (err error) {
 
 // newWorkspace returns a workspace with no store yet, which logs from level up.
 func newWorkspace(cmd *cli.Command, level slog.Level) (*workspace, error) {
+	if err := checkNotBlank(cmd, flagFilesDir); err != nil {
+		return nil, err
+	}
 	w := &workspace{cmd: cmd, logger: newLogger(level)}
 	return w, w.openCode()
+}
+
+// checkNotBlank refuses a folder that is set but blank. That is most likely a
+// variable that failed to expand, which must not lift the confinement.
+func checkNotBlank(cmd *cli.Command, flag string) error {
+	if cmd.IsSet(flag) && strings.TrimSpace(cmd.String(flag)) == "" {
+		return fault.Invalid.Errorf("--%s is blank: give it or %s a folder, or remove it", flag, envName(flag))
+	}
+	return nil
 }
 
 // withStore makes the action of a subcommand that takes least to most arguments and needs the store.

@@ -94,3 +94,15 @@ func TestSetupPrintsAndChangesNothing(t *testing.T) {
 		t.Error("setup created a store")
 	}
 }
+
+func TestSetupKeepsTheFlagsThatHoldAServerBack(t *testing.T) {
+	u := newUser(t)
+	printed := u.ok("setup", "claude-code", "--read-only", "--max-reply", "9000", "--files-dir", "~/out", "--code-root", "~/src")
+	contains(t, printed, "-- "+binary+" --read-only --max-reply 9000 --files-dir "+u.home+"/out --code-root "+u.home+"/src\n")
+}
+
+func TestABlankFilesDirDoesNotLiftTheConfinement(t *testing.T) {
+	u := newUser(t)
+	contains(t, u.fails(1, "--files-dir", ""), "--files-dir is blank")
+	contains(t, u.fails(1, "setup", "codex", "--files-dir", ""), "--files-dir is blank")
+}
