@@ -35,17 +35,19 @@ func (e *Editor) divert(n *Node, patch Patch) (*Node, error) {
 	if own {
 		wanted, p.Note = n.Proposal.AppliedTo(n), n.Proposal.Note
 	}
+	pending := *wanted
 	if err := patch.apply(wanted); err != nil {
 		return nil, err
+	}
+	if Differing(&pending, wanted) == 0 {
+		return e.current.Node(n.ID), nil // a new stamp would void the version that a reviewer holds
 	}
 	changed := Differing(n, wanted)
 	if others := changed &^ contentFields; others != 0 {
 		return nil, e.refuse(n, "change its "+strings.Join(others.Names(), ", "))
 	}
 	if changed == 0 {
-		if own { // edited back, so there is nothing left to review
-			n.Proposal = nil
-		}
+		n.Proposal = nil // edited back, so there is nothing left to review
 		return e.put(ActionReject, n)
 	}
 	if changed.Has(FieldTitle) {

@@ -51,7 +51,7 @@ func updateNode(c *call, a nodeUpdateArgs) error {
 	if err != nil {
 		return err
 	}
-	// The same edit sent twice within a millisecond records nothing, yet is still only pending.
+	// The same edit sent twice records nothing, yet is still only pending.
 	actor, p := c.actor(a.By), updated.Proposal
 	if actor.Guarded && written.Before.Protected(updated.ID) && p != nil && p.By == actor.Name && !updated.ProposalStale() {
 		c.out.Printf("Proposed a revision of %s\nThe node is protected, so your edit is a pending revision until a person approves it with `outline-mcp review`.",
@@ -72,6 +72,10 @@ func countActions(written service.Written, action book.Action) (count int) {
 	return count
 }
 
+func replacesStaleRevision(change book.Change) bool {
+	return change.Action == book.ActionPropose && change.Before.ProposalStale()
+}
+
 func (c *call) noteUpdate(written service.Written, ignored []string, patches ...book.Patch) {
 	switch {
 	case len(written.Changes) > 0:
@@ -82,6 +86,9 @@ func (c *call) noteUpdate(written service.Written, ignored []string, patches ...
 	}
 	if count := countActions(written, book.ActionReject); count > 0 {
 		c.out.Linef("Back to the protected text, so %s withdrawn.", plural(count, "pending revision"))
+	}
+	if len(patches) > 0 && slices.ContainsFunc(written.Changes, replacesStaleRevision) {
+		c.out.Linef("This replaces your earlier revision, since the node changed after it. Send again what you still want of that one; node_history has it.")
 	}
 	slices.Sort(ignored)
 	for _, field := range slices.Compact(ignored) {

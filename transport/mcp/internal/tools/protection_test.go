@@ -315,3 +315,21 @@ func TestHarmIsSeenWhenAPersonDoesIt(t *testing.T) {
 		}
 	}
 }
+
+func TestRepeatingAProtectedEditRecordsNothing(t *testing.T) {
+	c := newGuardedBook(t)
+	c.contains(c.ok("node_update", ownEdit), "version: 14")
+	c.wait(time.Hour)
+	for _, again := range []string{ownEdit, `{"node_id":"Deploy","status":"active"}`} {
+		c.contains(c.ok("node_update", again), "pending revision", "No change", "version: 14")
+	}
+}
+
+func TestAnEditThatReplacesAStaleRevisionSaysSo(t *testing.T) {
+	c := newGuardedBook(t)
+	c.lacks(c.ok("node_update", ownEdit), "earlier revision")
+	c.lacks(c.ok("node_update", `{"node_id":"Deploy","append":"!"}`), "earlier revision")
+	c.person().ok("node_update", `{"node_id":"Deploy","append":" Really."}`)
+	c.contains(c.ok("node_update", `{"node_id":"Deploy","title":"Ship"}`), "replaces your earlier revision")
+	c.contains(c.ok("node_history", `{"node_id":"Deploy"}`), "+Any day.!")
+}
