@@ -47,7 +47,7 @@ func (c *call) notePastTheEnd(offset int) {
 func confirm[T any](c *call, items []T, line func(T) string) {
 	for i, item := range items {
 		if !c.out.Item(line(item) + "\n") {
-			c.out.Linef("… %d more not shown (over the reply bound)\n", len(items)-i)
+			c.out.Linef("… %d more not shown (toc lists the nodes, and node_query their ids)\n", len(items)-i)
 			return
 		}
 	}

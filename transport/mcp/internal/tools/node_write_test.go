@@ -181,3 +181,10 @@ func TestABatchNamesTheOperationThatFailed(t *testing.T) {
 	c.refused("node_batch_create", `{"nodes":[{"body":"x"}]}`, "Batch create failed at operation 1/1: nodes[0].title is required", saved)
 	c.refused("node_batch_move", `{"moves":[{"node_id":"$id(Naming)","position":-1}]}`, "Batch move failed at operation 1/1 (node $id(Naming)): ", saved)
 }
+
+func TestALongConfirmationSaysWhereTheOtherIDsAre(t *testing.T) {
+	c := newGoBook(t)
+	c.env.MaxReply = 1000
+	created := c.ok("node_batch_create", `{"nodes":[`+strings.Repeat(`{"title":"Note"},`, 99)+`{"title":"Note"}]}`)
+	c.contains(created, "Created: 3. Note", "more not shown", "node_query their ids", "version: 3")
+}
