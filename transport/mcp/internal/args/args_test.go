@@ -106,7 +106,7 @@ func FuzzDecode(f *testing.F) {
 			}
 			return
 		}
-		texts := append(got.NodeIDs, got.Parent)
+		texts := append([]string{got.Parent}, got.NodeIDs...)
 		for key, value := range got.Properties {
 			texts = append(texts, key, value)
 		}

@@ -98,11 +98,12 @@ func (v value) checkEncoding(path string) error {
 		}
 		rest = rest[at:]
 		first := unit(rest)
-		if !utf16.IsSurrogate(first) {
+		switch {
+		case !utf16.IsSurrogate(first):
 			rest = rest[2:]
-		} else if utf16.DecodeRune(first, unit(rest[escapeLength:])) != utf8.RuneError {
+		case utf16.DecodeRune(first, unit(rest[escapeLength:])) != utf8.RuneError:
 			rest = rest[2*escapeLength:]
-		} else {
+		default:
 			return fault.Invalid.Errorf("%s is not valid UTF-8: it has half of a surrogate pair, %s", path, rest[:escapeLength])
 		}
 	}
