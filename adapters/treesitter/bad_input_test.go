@@ -67,6 +67,11 @@ func TestRubySurvivesLongAndManyHeredocs(t *testing.T) {
 	}
 }
 
+func TestALongAmbiguousExpressionDoesNotOverflowTheStack(t *testing.T) {
+	p := newProject(t, map[string]string{"casts.c": "int a = " + strings.Repeat("(a)*", 100_000) + "1;"})
+	contains(t, p.signatures("casts.c"), "# problem: casts.c: ")
+}
+
 // A file that is half written or badly merged still must not stop the server.
 func TestEveryLanguageSurvivesDamagedFiles(t *testing.T) {
 	samples, files := samples(t)

@@ -6,7 +6,6 @@ package language
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -119,9 +118,6 @@ func (l *Language) parse(ctx context.Context, source string, shallow bool) (*syn
 				tree.Source = source
 			}
 		}
-	}
-	if errors.Is(err, syntax.ErrGaveUp) {
-		err = fmt.Errorf("%w after %s", err, timeout)
 	}
 	return tree, err
 }

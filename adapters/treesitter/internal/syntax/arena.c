@@ -1,7 +1,8 @@
 //go:build cgo
 
 // A parse makes an allocation for nearly every node. Most files fit in one block,
-// which spares both those calls and the walk that would free the tree.
+// which spares both those calls and the walk that would free the tree. The rest
+// is counted, so that no file can take all the machine's memory.
 
 #include "arena.h"
 
@@ -12,15 +13,15 @@
 void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
 
 // Each allocation follows its size. Nothing in tree-sitter needs wider alignment.
-enum { BLOCK_SIZE = 2 << 20, HEADER = sizeof(uint64_t) };
+typedef uint64_t header;
+
+enum { BLOCK_SIZE = 2 << 20 };
 
 static _Thread_local struct {
-  char *block;
-  size_t used;
+  char *block; // NULL unless the arena is open
+  size_t used, outside, budget, *stop;
   bool spilled;
 } arena;
-
-static bool in_block(void *memory) { return arena.block && (uintptr_t)memory - (uintptr_t)arena.block < BLOCK_SIZE; }
 
 // Tree-sitter does not check for NULL; its own allocator aborts too.
 static void *checked(void *memory, size_t size) {
@@ -28,35 +29,56 @@ static void *checked(void *memory, size_t size) {
   return memory;
 }
 
+static bool in_block(header *h) { return (uintptr_t)h - (uintptr_t)arena.block < BLOCK_SIZE; }
+
+// Makes or resizes an allocation outside the block.
+static void *spill(header *h, size_t size) {
+  arena.spilled = true;
+  arena.outside += size - (h ? *h : 0);
+  if (arena.outside > arena.budget) __atomic_store_n(arena.stop, 1, __ATOMIC_RELAXED);
+  h = checked(realloc(h, sizeof(header) + size), 1);
+  *h = size;
+  return h + 1;
+}
+
 static void *allocate(size_t size) {
-  if (!arena.block || size >= BLOCK_SIZE || arena.used + size + 2 * HEADER >= BLOCK_SIZE) {
-    arena.spilled = true;
-    return checked(malloc(size), size);
-  }
-  uint64_t *header = (uint64_t *)(arena.block + arena.used);
-  *header = size;
-  arena.used += HEADER + (size + HEADER - 1) / HEADER * HEADER;
-  return header + 1;
+  if (!arena.block) return checked(malloc(size), size);
+  if (size >= BLOCK_SIZE || arena.used + size + 2 * sizeof(header) >= BLOCK_SIZE) return spill(NULL, size);
+  header *h = (header *)(arena.block + arena.used);
+  *h = size;
+  arena.used += sizeof(header) * (1 + (size + sizeof(header) - 1) / sizeof(header));
+  return h + 1;
 }
 
 static void *allocate_zeroed(size_t count, size_t size) { return memset(allocate(count * size), 0, count * size); }
 
 static void *reallocate(void *memory, size_t size) {
+  if (!arena.block) return checked(realloc(memory, size), size);
   if (!memory) return allocate(size);
-  if (!in_block(memory)) return checked(realloc(memory, size), size);
-  size_t old_size = ((uint64_t *)memory)[-1];
-  return size <= old_size ? memory : memcpy(allocate(size), memory, old_size);
+  header *h = (header *)memory - 1;
+  if (!in_block(h)) return spill(h, size);
+  return size <= *h ? memory : memcpy(allocate(size), memory, *h);
 }
 
 static void release(void *memory) {
-  if (!in_block(memory)) free(memory);
+  if (!arena.block || !memory) {
+    free(memory);
+    return;
+  }
+  header *h = (header *)memory - 1;
+  if (!in_block(h)) {
+    arena.outside -= *h;
+    free(h);
+  }
 }
 
 void outline_arena_install(void) { ts_set_allocator(allocate, allocate_zeroed, reallocate, release); }
 
-void outline_arena_open(void) {
-  arena.block = malloc(BLOCK_SIZE);
-  arena.used = 0;
+void outline_arena_open(size_t budget, size_t *stop) {
+  arena.block = checked(malloc(BLOCK_SIZE), BLOCK_SIZE);
+  arena.used = arena.outside = 0;
+  arena.budget = budget;
+  arena.stop = stop;
   arena.spilled = false;
 }
 

@@ -5,6 +5,7 @@
 
 #include "flatten.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "arena.h"
@@ -19,7 +20,6 @@ typedef struct { const void *tree; const void *id; uint32_t context[3]; } TSTree
 TSParser *ts_parser_new(void);
 void ts_parser_delete(TSParser *);
 bool ts_parser_set_language(TSParser *, const void *);
-void ts_parser_set_timeout_micros(TSParser *, uint64_t);
 void ts_parser_set_cancellation_flag(TSParser *, const size_t *);
 TSTree *ts_parser_parse_string(TSParser *, const TSTree *, const char *, uint32_t);
 void ts_tree_delete(TSTree *);
@@ -40,7 +40,7 @@ bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
 bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 
-static flat_tree flatten(TSNode root, flat_options options, const bool *opaque) {
+static flat_tree flatten(TSNode root, flat_options options, const bool *opaque, size_t *cancel) {
   uint32_t capacity = ts_node_descendant_count(root);
   flat_tree flat = {malloc(capacity * sizeof(flat_node)), 0, 0, -1};
   if (!flat.nodes) return flat;
@@ -74,26 +74,58 @@ static flat_tree flatten(TSNode root, flat_options options, const bool *opaque) 
       flat.nodes[parent].after = flat.count;
       parent = flat.nodes[parent].parent;
     }
-  } while (depth > 0 && flat.count < capacity);
+  } while (depth > 0 && flat.count < capacity && !__atomic_load_n(cancel, __ATOMIC_RELAXED));
   ts_tree_cursor_delete(&cursor);
+  if (depth > 0) {
+    free(flat.nodes);
+    return (flat_tree){0};
+  }
   // A missing token may be one that the grammar hides.
   if (flat.first_error < 0 && ts_node_has_error(root)) flat.first_error = last_broken;
   return flat;
 }
 
-flat_tree outline_flatten(const char *source, uint32_t length, flat_options options, const bool *opaque, const size_t *cancel) {
-  flat_tree flat = {0};
-  outline_arena_open();
+typedef struct {
+  const char *source;
+  uint32_t length;
+  flat_options options;
+  const bool *opaque;
+  size_t *cancel;
+  flat_tree result;
+} job;
+
+static void *run(void *argument) {
+  job *j = argument;
+  outline_arena_open(j->options.memory_budget, j->cancel);
   TSParser *parser = ts_parser_new();
-  ts_parser_set_language(parser, options.language);
-  ts_parser_set_timeout_micros(parser, options.timeout_micros);
-  ts_parser_set_cancellation_flag(parser, cancel);
-  TSTree *tree = ts_parser_parse_string(parser, NULL, length ? source : "", length);
+  ts_parser_set_language(parser, j->options.language);
+  ts_parser_set_cancellation_flag(parser, j->cancel);
+  TSTree *tree = ts_parser_parse_string(parser, NULL, j->source, j->length);
   ts_parser_delete(parser);
   if (tree) {
-    flat = flatten(ts_tree_root_node(tree), options, opaque);
+    j->result = flatten(ts_tree_root_node(tree), j->options, j->opaque, j->cancel);
     if (outline_arena_spilled()) ts_tree_delete(tree);
   }
   outline_arena_close();
-  return flat;
+  return NULL;
+}
+
+// Tree-sitter recurses once for each token of an ambiguous chain, such as C's
+// (a)*(a)*…, which overflows an ordinary stack. So a long file is parsed on a
+// thread with a stack to match; only the pages that are used take memory.
+enum { LONG_FILE = 16 << 10, STACK_PER_BYTE = 128, STACK_UNIT = 1 << 20 };
+
+flat_tree outline_flatten(const char *source, uint32_t length, flat_options options, const bool *opaque, size_t *cancel) {
+  job j = {length ? source : "", length, options, opaque, cancel, {0}};
+  if (length < LONG_FILE) {
+    run(&j);
+    return j.result;
+  }
+  pthread_t thread;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  size_t stack = ((size_t)length * STACK_PER_BYTE / STACK_UNIT + 2) * STACK_UNIT;
+  if (pthread_attr_setstacksize(&attributes, stack) == 0 && pthread_create(&thread, &attributes, run, &j) == 0) pthread_join(thread, NULL);
+  pthread_attr_destroy(&attributes);
+  return j.result;
 }

@@ -19,11 +19,12 @@ typedef struct {
 
 typedef struct {
   const void *language;
-  uint64_t timeout_micros;
+  size_t memory_budget;
   uint32_t symbol_count;
   uint32_t deep; // `deepest` is exact only above this
 } flat_options;
 
 // Parses source and lays out its tree. `opaque`, if not NULL, marks by symbol
-// the nodes whose descendants may be left out. Parsing stops once `*cancel` is set.
-flat_tree outline_flatten(const char *source, uint32_t length, flat_options options, const bool *opaque, const size_t *cancel);
+// the nodes whose descendants may be left out. Parsing stops once `*cancel` is set,
+// which it also is when the memory budget runs out.
+flat_tree outline_flatten(const char *source, uint32_t length, flat_options options, const bool *opaque, size_t *cancel);

@@ -10,7 +10,7 @@ import "C"
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"sync"
@@ -24,8 +24,8 @@ import (
 // Deep is the depth beyond which a tree counts as deeply nested.
 const Deep = 500
 
-// ErrGaveUp says that parsing ran out of time or memory.
-var ErrGaveUp = errors.New("the parser gave up")
+// memoryBudget bounds one parse. 8 MiB of ordinary code takes less than half of it.
+const memoryBudget = 768 << 20
 
 var installArena sync.Once
 
@@ -72,19 +72,24 @@ func (g *Grammar) Parse(ctx context.Context, source string, shallow bool, timeou
 		return nil, err
 	}
 	cancel := new(uintptr)
-	defer context.AfterFunc(ctx, func() { atomic.StoreUintptr(cancel, 1) })()
+	limited, release := context.WithTimeout(ctx, timeout)
+	defer release()
+	defer context.AfterFunc(limited, func() { atomic.StoreUintptr(cancel, 1) })()
 	var opaque *C.bool
 	if shallow {
 		opaque = &g.opaque[0]
 	}
-	options := C.flat_options{language: g.language, timeout_micros: C.uint64_t(timeout.Microseconds()), symbol_count: C.uint32_t(len(g.types)), deep: Deep}
+	options := C.flat_options{language: g.language, memory_budget: memoryBudget, symbol_count: C.uint32_t(len(g.types)), deep: Deep}
 	text := (*C.char)(unsafe.Pointer(unsafe.StringData(source)))
 	flat := C.outline_flatten(text, C.uint32_t(len(source)), options, opaque, (*C.size_t)(unsafe.Pointer(cancel)))
 	if flat.nodes == nil {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		return nil, ErrGaveUp
+		if limited.Err() != nil {
+			return nil, fmt.Errorf("parsing it took over %s", timeout)
+		}
+		return nil, fmt.Errorf("too dense or deeply nested: parsing it took over %d MiB", memoryBudget>>20)
 	}
 	defer C.free(unsafe.Pointer(flat.nodes))
 	return &Tree{
