@@ -62,6 +62,7 @@ func scriptTable(grammar *sitter.Language) table {
 		annotations: []string{"decorator"},
 		style:       scriptStyle(),
 		outline:     scriptOutline,
+		abridged:    true,
 		opaque:      scriptOpaque(),
 	}
 }

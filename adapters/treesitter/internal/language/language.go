@@ -48,6 +48,8 @@ type table struct {
 	// not look inside nodes of the opaque types.
 	outline func(node, *locator) code.Node
 	opaque  []string
+	// abridged asks for syntax.ParseAbridged.
+	abridged bool
 	// backport, if set, is given source that did not parse. It returns text of the
 	// same length, with syntax newer than the grammar put in a form that parses.
 	backport func(source string) string
@@ -111,6 +113,9 @@ func (l *Language) prepare() {
 func (l *Language) parse(ctx context.Context, source string, shallow bool) (*syntax.Tree, error) {
 	// Sound code takes a fraction of this, but recovery from errors can be quadratic.
 	timeout := 10*time.Second + time.Duration(len(source)>>20)*5*time.Second
+	if l.abridged {
+		return l.parser.ParseAbridged(ctx, source, shallow, timeout)
+	}
 	tree, err := l.parser.Parse(ctx, source, shallow, timeout)
 	if err == nil && tree.FirstError >= 0 && l.backport != nil {
 		if other := l.backport(source); other != source {

@@ -97,3 +97,10 @@ func (g *Grammar) Parse(ctx context.Context, source string, shallow bool, timeou
 		grammar: g, nodes: slices.Clone(unsafe.Slice(flat.nodes, flat.count)),
 	}, nil
 }
+
+func (t *Tree) moveOffsets(move func(int) int) {
+	for i := range t.nodes {
+		n := &t.nodes[i]
+		n.start, n.end = C.uint32_t(move(int(n.start))), C.uint32_t(move(int(n.end)))
+	}
+}
