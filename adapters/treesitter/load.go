@@ -1,6 +1,7 @@
 package treesitter
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -151,31 +152,29 @@ func (s *Source) read(ctx context.Context, path string) (content, stamp, error) 
 		return content{}, stamp{}, err
 	}
 	defer file.Close()
-	var c content
-	var text strings.Builder
-	if info.Size() <= maxParsedBytes {
-		text.Grow(int(info.Size()))
+	c := content{size: info.Size()}
+	if c.size > maxParsedBytes {
+		c.sum, err = sumOf(ctx, io.LimitReader(file, c.size))
+		return c, stampOf(info), err
 	}
+	text := make([]byte, c.size)
+	n, err := io.ReadFull(file, text)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil // it shrank, and its stamp will show that
+	}
+	c.text, c.sum = unsafe.String(unsafe.SliceData(text), n), sha256.Sum256(text[:n])
+	return c, stampOf(info), err
+}
+
+func sumOf(ctx context.Context, file io.Reader) (sum [sha256.Size]byte, err error) {
 	hash := sha256.New()
-	buffer := make([]byte, min(info.Size()+1, 64<<10))
-	// Stopping at the size also ends the reading of a file that keeps growing.
-	for c.size < info.Size() && err == nil {
-		var n int
-		n, err = file.Read(buffer)
-		hash.Write(buffer[:n])
-		if c.size += int64(n); info.Size() <= maxParsedBytes {
-			text.Write(buffer[:n])
-		}
-		if ctx.Err() != nil {
-			err = ctx.Err()
-		}
+	for err == nil && ctx.Err() == nil {
+		_, err = io.CopyN(hash, file, 1<<20)
 	}
-	if err != nil && !errors.Is(err, io.EOF) {
-		return content{}, stamp{}, err
+	if errors.Is(err, io.EOF) {
+		err = nil
 	}
-	c.text = text.String()
-	hash.Sum(c.sum[:0])
-	return c, stampOf(info), nil
+	return [sha256.Size]byte(hash.Sum(nil)), cmp.Or(err, ctx.Err())
 }
 
 func nodeWeight(n *code.Node) int {

@@ -110,7 +110,7 @@ func (s *Source) Read(ctx context.Context, dir string, patterns []string, detail
 func onAllCores(ctx context.Context, jobs []func()) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(jobs)) {
+	for range min(runtime.GOMAXPROCS(0), runtime.NumCPU(), len(jobs)) {
 		workers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(jobs)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 				jobs[i]()

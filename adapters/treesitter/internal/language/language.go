@@ -76,6 +76,7 @@ func (l *Language) Outline(ctx context.Context, source string, detail code.Detai
 	if err != nil {
 		return nil, "", err
 	}
+	defer tree.Close()
 	places := newLocator(source)
 	parsed = &code.Parsed{End: places.at(len(source))}
 	if fromSyntax {
@@ -98,6 +99,7 @@ func (l *Language) Fingerprints(ctx context.Context, source string) (code.Finger
 	if err != nil {
 		return code.Fingerprints{}, err
 	}
+	defer tree.Close()
 	found, cut := l.collect(tree.Root())
 	h := newHasher(&l.style, source)
 	return code.Fingerprints{Syntax: h.node(tree.Root()), Declarations: h.declarations(found), Problem: describeProblems(tree, cut)}, nil
@@ -119,6 +121,7 @@ func (l *Language) parse(ctx context.Context, source string, shallow bool) (*syn
 	tree, err := l.parser.Parse(ctx, source, shallow, timeout)
 	if err == nil && tree.FirstError >= 0 && l.backport != nil {
 		if other := l.backport(source); other != source {
+			tree.Close()
 			if tree, err = l.parser.Parse(ctx, other, shallow, timeout); err == nil {
 				tree.Source = source
 			}

@@ -65,6 +65,7 @@ func (g *Grammar) ParseAbridged(ctx context.Context, source string, shallow bool
 		return tree, err
 	}
 	if tree.FirstError >= 0 || !tree.hasComments(omissions) {
+		tree.Close()
 		return g.Parse(ctx, source, shallow, timeout)
 	}
 	tree.Source = source

@@ -15,7 +15,10 @@ void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(vo
 // Each allocation follows its size. Nothing in tree-sitter needs wider alignment.
 typedef uint64_t header;
 
-enum { BLOCK_SIZE = 2 << 20 };
+enum { BLOCK_SIZE = 1 << 20, MOST_SPARES = 16 };
+
+// Blocks are handed on between threads, since touching new pages is what costs.
+static char *spares[MOST_SPARES];
 
 static _Thread_local struct {
   char *block; // NULL unless the arena is open
@@ -75,7 +78,8 @@ static void release(void *memory) {
 void outline_arena_install(void) { ts_set_allocator(allocate, allocate_zeroed, reallocate, release); }
 
 void outline_arena_open(size_t budget, size_t *stop) {
-  arena.block = checked(malloc(BLOCK_SIZE), BLOCK_SIZE);
+  for (int i = 0; i < MOST_SPARES && !arena.block; i++) arena.block = __atomic_exchange_n(&spares[i], NULL, __ATOMIC_ACQ_REL);
+  if (!arena.block) arena.block = checked(malloc(BLOCK_SIZE), BLOCK_SIZE);
   arena.used = arena.outside = 0;
   arena.budget = budget;
   arena.stop = stop;
@@ -83,6 +87,7 @@ void outline_arena_open(size_t budget, size_t *stop) {
 }
 
 void outline_arena_close(void) {
+  for (int i = 0; i < MOST_SPARES && arena.block; i++) arena.block = __atomic_exchange_n(&spares[i], arena.block, __ATOMIC_ACQ_REL);
   free(arena.block);
   arena.block = NULL;
 }

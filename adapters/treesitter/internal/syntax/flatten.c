@@ -113,7 +113,7 @@ static void *run(void *argument) {
 // Tree-sitter recurses once for each token of an ambiguous chain, such as C's
 // (a)*(a)*…, which overflows an ordinary stack. So a long file is parsed on a
 // thread with a stack to match; only the pages that are used take memory.
-enum { LONG_FILE = 16 << 10, STACK_PER_BYTE = 128, STACK_UNIT = 1 << 20 };
+enum { LONG_FILE = 64 << 10, STACK_PER_BYTE = 128, STACK_UNIT = 1 << 20 };
 
 flat_tree outline_flatten(const char *source, uint32_t length, flat_options options, const bool *opaque, size_t *cancel) {
   job j = {length ? source : "", length, options, opaque, cancel, {0}};

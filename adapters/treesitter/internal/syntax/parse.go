@@ -54,7 +54,7 @@ func NewGrammar(language *sitter.Language, opaque []string) *Grammar {
 	return g
 }
 
-// Tree is a parsed file.
+// Tree is a parsed file. It must be closed.
 type Tree struct {
 	Source string
 	// FirstError is the offset of the first syntax error, or -1.
@@ -64,6 +64,12 @@ type Tree struct {
 
 	grammar *Grammar
 	nodes   []C.flat_node
+}
+
+// Close frees the tree. Its nodes cannot be used afterwards.
+func (t *Tree) Close() {
+	C.free(unsafe.Pointer(unsafe.SliceData(t.nodes)))
+	t.nodes = nil
 }
 
 // Parse parses source, which must be shorter than 4 GiB, within the timeout.
@@ -91,10 +97,9 @@ func (g *Grammar) Parse(ctx context.Context, source string, shallow bool, timeou
 		}
 		return nil, fmt.Errorf("too dense or deeply nested: parsing it took over %d MiB", memoryBudget>>20)
 	}
-	defer C.free(unsafe.Pointer(flat.nodes))
 	return &Tree{
 		Source: source, FirstError: int(flat.first_error), DeeplyNested: flat.deepest > Deep,
-		grammar: g, nodes: slices.Clone(unsafe.Slice(flat.nodes, flat.count)),
+		grammar: g, nodes: unsafe.Slice(flat.nodes, flat.count),
 	}, nil
 }
 

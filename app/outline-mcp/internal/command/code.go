@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -76,6 +77,9 @@ func codeAction(ctx context.Context, cmd *cli.Command) error {
 	}
 	// Nearly all that this short run allocates is kept until it ends.
 	debug.SetGCPercent(400)
+	// With every processor in a cgo call and none spare, the scheduler keeps taking
+	// them away and waking threads that have nothing to do.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 	w, err := newWorkspace(cmd, quiet)
 	if err != nil {
 		return err
