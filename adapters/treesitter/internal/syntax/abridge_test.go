@@ -3,7 +3,7 @@
 package syntax
 
 import (
-	"reflect"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -30,7 +30,7 @@ func TestAbridgingChangesNoTree(t *testing.T) {
 		for _, shallow := range []bool{false, true} {
 			want, wantErr := g.Parse(t.Context(), source, shallow, time.Minute)
 			got, err := g.ParseAbridged(t.Context(), source, shallow, time.Minute)
-			if err != nil || wantErr != nil || !reflect.DeepEqual(got, want) {
+			if err != nil || wantErr != nil || describe(got) != describe(want) {
 				t.Errorf("the trees differ (%v, %v) for:\n%s", err, wantErr, source)
 			}
 		}
@@ -38,4 +38,14 @@ func TestAbridgingChangesNoTree(t *testing.T) {
 	if text, _ := abridge("a\n  " + doc + "\nb"); text != "a\n  /**\n*/\nb" {
 		t.Errorf("abridged to %q", text)
 	}
+}
+
+// describe writes out all that a tree holds, and closes it.
+func describe(t *Tree) string {
+	defer t.Close()
+	text := fmt.Sprintln(t.Source, t.FirstError, t.DeeplyNested)
+	for n := range t.Root().Subtree() {
+		text += fmt.Sprintln(n.Role(), n.Type(), n.Start(), n.End(), n.Parent().index, n.Next().index)
+	}
+	return text
 }
