@@ -28,7 +28,8 @@ const (
 func Decode(data []byte) (string, error) {
 	var text strings.Builder
 	text.Grow(len(data))
-	if _, err := io.Copy(&text, newReader(bytes.NewReader(data), min(chunkSize, len(data)+sampleSize))); err != nil {
+	size := min(chunkSize, len(data)+sampleSize)
+	if _, err := io.CopyBuffer(&text, newReader(bytes.NewReader(data), size), make([]byte, size)); err != nil {
 		return "", err
 	}
 	return text.String(), nil
