@@ -10,8 +10,8 @@ import (
 	grammar "github.com/smacker/go-tree-sitter/c"
 )
 
-var c = Language{Scheme: "c-1", extensions: []string{".c"}, describe: func() table {
-	return table{grammar: grammar.GetLanguage(), rules: cRules(), style: cStyle()}
+var c = Language{Scheme: "c-2", extensions: []string{".c"}, describe: func() table {
+	return table{grammar: grammar.GetLanguage(), rules: cRules(), style: cStyle(), hide: hideMacros}
 }}
 
 func cRules() map[string]rule {
@@ -38,7 +38,8 @@ func cRules() map[string]rule {
 
 func cStyle() style {
 	return style{
-		spell: map[string]func(node) string{"preproc_arg": func(n node) string { return macroTokens(n.Text()) }},
+		spell:  map[string]func(node) string{"preproc_arg": func(n node) string { return macroTokens(n.Text()) }},
+		hidden: macroTokens,
 	}
 }
 

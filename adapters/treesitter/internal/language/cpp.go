@@ -9,7 +9,7 @@ import (
 )
 
 // A .h file may be either language, and this grammar reads both.
-var cpp = Language{Scheme: "cpp-1", extensions: []string{".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx", ".h"}, describe: func() table {
+var cpp = Language{Scheme: "cpp-2", extensions: []string{".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx", ".h"}, describe: func() table {
 	rules := cRules()
 	maps.Copy(rules, map[string]rule{
 		"class_specifier":      cType,
@@ -19,5 +19,5 @@ var cpp = Language{Scheme: "cpp-1", extensions: []string{".cpp", ".cc", ".cxx", 
 		"alias_declaration":    constant,
 		"concept_definition":   func(n node) shape { return shape{names: texts(n.Field("name")), value: assigned(n)} },
 	})
-	return table{grammar: grammar.GetLanguage(), rules: rules, style: cStyle()}
+	return table{grammar: grammar.GetLanguage(), rules: rules, style: cStyle(), hide: hideMacros}
 }}

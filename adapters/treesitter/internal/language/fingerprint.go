@@ -26,6 +26,8 @@ type style struct {
 	composite func(node) bool
 	// singleton reports whether the comma in "(a,)" is what makes it a list.
 	singleton func(list node) bool
+	// hidden gives the one spelling of text that the parser was not shown.
+	hidden func(text string) string
 }
 
 // separator ends each token in the text that is hashed.
@@ -154,6 +156,9 @@ func (h *hasher) gap(owner node, end int) {
 	text := h.source[h.read:end]
 	if h.read = end; !isLiteral(owner) {
 		text = strings.Trim(text, " \t\r\n\f\v\\\ufeff")
+		if text != "" && h.hidden != nil {
+			text = h.hidden(text)
+		}
 	}
 	h.token(text)
 }

@@ -50,6 +50,8 @@ type table struct {
 	opaque  []string
 	// abridged asks for syntax.ParseAbridged.
 	abridged bool
+	// hide, if set, returns source with blanks in place of what would mislead the grammar.
+	hide func(source string) string
 	// backport, if set, is given source that did not parse. It returns text of the
 	// same length, with syntax newer than the grammar put in a form that parses.
 	backport func(source string) string
@@ -118,7 +120,14 @@ func (l *Language) parse(ctx context.Context, source string, shallow bool) (*syn
 	if l.abridged {
 		return l.parser.ParseAbridged(ctx, source, shallow, timeout)
 	}
-	tree, err := l.parser.Parse(ctx, source, shallow, timeout)
+	shown := source
+	if l.hide != nil {
+		shown = l.hide(source)
+	}
+	tree, err := l.parser.Parse(ctx, shown, shallow, timeout)
+	if err == nil {
+		tree.Source = source
+	}
 	if err == nil && tree.FirstError >= 0 && l.backport != nil {
 		if other := l.backport(source); other != source {
 			tree.Close()
