@@ -24,8 +24,8 @@ func TestCommonMacrosDoNotHideDeclarations(t *testing.T) {
 			"2-3 void *copy(void *to) __THROW __nonnull ((1, 2)) [copy]|4 int __peek(int) PURE [__peek]",
 		},
 		"leading.h": {
-			"class T {\n  MY_INLINE T(int a) : a(a) {}\n  MY_INLINE static std::list<T> All() NOEXCEPT {}\n};\nDWORD WINAPI run(void);\nUINT_32 *size(void);",
-			"1-4 class T [T]|2 MY_INLINE T(int a) : a(a) [T.T]|3 MY_INLINE static std::list<T> All() NOEXCEPT [T.All]|5 DWORD WINAPI run(void) [run]|6 UINT_32 *size(void) [size]",
+			"class T {\n  MY_INLINE T(int a) : a(a) {}\n  MY_INLINE static std::list<T> All() NOEXCEPT {}\n};\nDWORD WINAPI run(void);\nUINT_32 *size(void);\nDEPRECATED(\"a\") Id old();",
+			"1-4 class T [T]|2 MY_INLINE T(int a) : a(a) [T.T]|3 MY_INLINE static std::list<T> All() NOEXCEPT [T.All]|5 DWORD WINAPI run(void) [run]|6 UINT_32 *size(void) [size]|7 DEPRECATED(\"a\") Id old() [old]",
 		},
 		"no_macros.h": {
 			"struct FILE_INFO { int n; };\nstruct FILE_INFO info;\nclass IO final : A::B {};\nenum {\n  BEGIN_DECLS,\n  END_DECLS\n};\nint MD5(int);",

@@ -104,6 +104,9 @@ func (s *macroScanner) beforeFunction(ahead cTokens) {
 	if macro.end-macro.start < len(keyword) || isAttribute(s.source[macro.start:macro.end]) {
 		return
 	}
+	if peek := ahead; peek.next() == "(" && strings.HasPrefix(peek.next(), `"`) {
+		macro = ahead.withArguments() // such as DEPRECATED("why"); other arguments may be types
+	}
 	for range mostTokens {
 		token := ahead.next()
 		switch {
@@ -144,7 +147,7 @@ func (s *macroScanner) afterParameters(ahead cTokens) {
 		s.hide(macros...)
 	}
 	if macros != nil {
-		s.cTokens.end = ahead.start // or each macro would be tried as a function
+		s.end = ahead.start // or each macro would be tried as a function
 	}
 }
 
@@ -161,7 +164,7 @@ func isSpecifier(token string) bool {
 }
 
 func startsDeclaration(previous string) bool {
-	return len(previous) <= 1 && strings.Contains(";{}:>", previous) || isSpecifier(previous) || isMacroName(previous)
+	return slices.Contains([]string{"", ";", "{", "}", ":", ">"}, previous) || isSpecifier(previous) || isMacroName(previous)
 }
 
 func isFunctionName(token string) bool {
