@@ -123,6 +123,7 @@ func TestAccessTable(t *testing.T) {
 				checkAnswer(t, handler, c.visit, c.ui, `Basic realm="outline-mcp", charset="UTF-8"`, "/ui", "/ui/review")
 				checkAnswer(t, handler, c.visit, admitted(c.mcp, http.StatusNotFound), `Bearer realm="outline-mcp"`, "/other", "/uix")
 				checkAnswer(t, handler, c.visit, admitted(c.ui, http.StatusNotFound), `Basic realm="outline-mcp", charset="UTF-8"`, "/ui/other")
+				checkAnswer(t, handler, c.visit, admitted(c.ui, http.StatusTemporaryRedirect), `Basic realm="outline-mcp", charset="UTF-8"`, "/ui//review")
 				checkAnswer(t, handler, c.visit, http.StatusOK, "", "/healthz")
 				checkAnswer(t, handler, c.visit, http.StatusFound, "", "/")
 			}

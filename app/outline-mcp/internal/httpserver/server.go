@@ -93,6 +93,7 @@ func announce(c Config) {
 // routes is the handler of the whole server.
 type routes struct {
 	*http.ServeMux
+	view  http.Handler // nil when no store is open
 	tools map[rights]*mcp.HTTPHandler
 }
 
@@ -100,7 +101,7 @@ func newRoutes(c Config) (*routes, error) {
 	if err := c.Tokens.Check(c.Address); err != nil {
 		return nil, err
 	}
-	r := &routes{http.NewServeMux(), map[rights]*mcp.HTTPHandler{}}
+	r := &routes{ServeMux: http.NewServeMux(), tools: map[rights]*mcp.HTTPHandler{}}
 	for _, granted := range []rights{fullRights, readRights} {
 		options := c.Tools
 		options.ReadOnly = options.ReadOnly || granted == readRights
@@ -117,7 +118,7 @@ func newRoutes(c Config) (*routes, error) {
 		}
 	}))
 	if books := c.Tools.Service; books != nil {
-		r.mount("/ui", web.New(books, web.Options{Guard: c.Tokens.guard(basic), Anchors: c.Tools.Anchors, Logger: c.Tools.Logger}))
+		r.view = web.New(books, web.Options{Guard: c.Tokens.guard(basic), Anchors: c.Tools.Anchors, Logger: c.Tools.Logger})
 		r.Handle("GET /{$}", http.RedirectHandler("/ui/", http.StatusFound))
 	}
 	r.Handle("/healthz", &health{books: c.Tools.Service, logger: c.Tools.Logger})
@@ -125,6 +126,16 @@ func newRoutes(c Config) (*routes, error) {
 		w.WriteHeader(http.StatusNotFound)
 	})))
 	return r, nil
+}
+
+// ServeHTTP gives the view its requests first. The mux would redirect a path such
+// as /ui//x itself, without the view's access check and headers.
+func (r *routes) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	if r.view != nil && strings.HasPrefix(request.URL.EscapedPath()+"/", "/ui/") {
+		r.view.ServeHTTP(w, request)
+		return
+	}
+	r.ServeMux.ServeHTTP(w, request)
 }
 
 func (r *routes) mount(path string, handler http.Handler) {
