@@ -102,6 +102,10 @@ func (h *HTTPHandler) post(w http.ResponseWriter, r *http.Request, session strin
 		refuse(w, http.StatusBadRequest, "the request did not arrive whole: send it again")
 		return
 	}
+	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
+		refuse(w, http.StatusBadRequest, "JSON-RPC batches are not supported: send one message in each request")
+		return
+	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	var envelope struct {
 		Method protocol.MCPMethod `json:"method"`

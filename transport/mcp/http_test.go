@@ -271,3 +271,10 @@ func TestHTTPStatuses(t *testing.T) {
 		}
 	}
 }
+
+func TestHTTPBatchIsRefusedByName(t *testing.T) {
+	response := withSession(t, httpFixture(t, nil)).send(http.MethodPost, ` [{"jsonrpc":"2.0","id":1,"method":"ping"}]`)
+	if response.Code != http.StatusBadRequest || !strings.Contains(response.Body.String(), "batches are not supported") {
+		t.Errorf("status %d: %s", response.Code, response.Body)
+	}
+}
