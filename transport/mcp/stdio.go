@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -86,6 +87,8 @@ func (c *stdioConnection) read(ctx context.Context, in io.Reader) {
 			}
 			select {
 			case c.queue <- line:
+				// The call starts on this thread at once, rather than when another has woken.
+				runtime.Gosched()
 			case <-ctx.Done():
 				return
 			}

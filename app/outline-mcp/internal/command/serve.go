@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -16,6 +15,7 @@ import (
 
 // serve is the action without a subcommand.
 func serve(ctx context.Context, cmd *cli.Command) error {
+	limitHeapGrowth()
 	profile, err := checkServerArgs(cmd)
 	if err != nil {
 		return err
@@ -24,7 +24,6 @@ func serve(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	limitHeapGrowth()
 	if cmd.Bool(flagHTTP) {
 		return serveHTTP(ctx, w, profile)
 	}
@@ -36,15 +35,6 @@ func serve(ctx context.Context, cmd *cli.Command) error {
 	options := w.serverOptions()
 	options.Tools = profile
 	return errors.Join(serveStdio(ctx, options), w.close())
-}
-
-// limitHeapGrowth collects garbage at a third over the live heap, unless GOGC
-// says otherwise. A server's heap is mostly books and indexes that stay, so Go's
-// default would hold as much again for the small garbage of calls.
-func limitHeapGrowth() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(33)
-	}
 }
 
 func serveStdio(ctx context.Context, options mcp.Options) error {
