@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -41,14 +40,14 @@ type frontMatter struct {
 	rest string
 }
 
-var entryStart = regexp.MustCompile(`^("[^"]+"|'[^']+'|[^\s#"'-](?:[^:]|:\S)*?)[ \t]*:(?:[ \t]+|$)`)
+var entryStart = lazyPattern(`^("[^"]+"|'[^']+'|[^\s#"'-](?:[^:]|:\S)*?)[ \t]*:(?:[ \t]+|$)`)
 
 func parseFrontMatter(front string) (matter frontMatter) {
 	matter.found = strings.TrimSpace(front) == ""
 	var rest strings.Builder
 	for _, entry := range entries(front) {
 		first, more, _ := strings.Cut(entry, "\n")
-		head := entryStart.FindStringSubmatch(first)
+		head := entryStart().FindStringSubmatch(first)
 		if head == nil {
 			rest.WriteString(entry)
 			continue
@@ -112,8 +111,8 @@ func (m *frontMatter) add(key, inline, more string) bool {
 }
 
 var (
-	blockScalar = regexp.MustCompile(`^[|>][+-]?$`)
-	nestedItem  = regexp.MustCompile(`^[^"'].*:( |$)|^- `)
+	blockScalar = lazyPattern(`^[|>][+-]?$`)
+	nestedItem  = lazyPattern(`^[^"'].*:( |$)|^- `)
 )
 
 // valueOf returns a value as it was typed, less its quotes and indentation. A
@@ -124,14 +123,14 @@ func valueOf(inline, more string) (value string, items []string) {
 	}
 	lines := dedent(strings.Split(more, "\n"))
 	switch {
-	case blockScalar.MatchString(inline):
+	case blockScalar().MatchString(inline):
 		return strings.Join(lines, "\n"), nil
 	case inline != "":
 		return inline + "\n" + strings.Join(lines, "\n"), nil
 	}
 	for _, line := range lines {
 		item, isItem := strings.CutPrefix(line, "- ")
-		if item = strings.TrimSpace(item); !isItem || nestedItem.MatchString(item) {
+		if item = strings.TrimSpace(item); !isItem || nestedItem().MatchString(item) {
 			return strings.Join(lines, "\n"), nil
 		}
 		items = append(items, unquote(item))
@@ -152,11 +151,11 @@ func dedent(lines []string) []string {
 	return lines
 }
 
-var quoted = regexp.MustCompile(`^("([^"\\]|\\.)*"|'([^']|'')*')$`)
+var quoted = lazyPattern(`^("([^"\\]|\\.)*"|'([^']|'')*')$`)
 
 // unquote reads a quoted YAML string, and returns any other text as it is.
 func unquote(text string) string {
-	if !quoted.MatchString(text) {
+	if !quoted().MatchString(text) {
 		return text
 	}
 	value := text[1 : len(text)-1]

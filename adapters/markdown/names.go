@@ -3,7 +3,6 @@ package markdown
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -23,7 +22,7 @@ const (
 	unportable = `/\:*?"<>|#^[]`
 )
 
-var windowsDevice = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
+var windowsDevice = lazyPattern(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
 
 // portableName turns a title into a name that every file system takes, and
 // that import does not skip.
@@ -43,7 +42,7 @@ func portableName(title string) string {
 		name = name[:end]
 	}
 	name = cmp.Or(strings.Trim(name, ". "), "untitled")
-	if windowsDevice.MatchString(name) || skipped(name) {
+	if windowsDevice().MatchString(name) || skipped(name) {
 		return "_" + name
 	}
 	return name

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -41,10 +40,10 @@ type metadata struct {
 }
 
 // exportedEntry tells our key from others of its name, such as VitePress's outline: deep.
-var exportedEntry = regexp.MustCompile(`^outline:[ \t\r]*\n(?:.*\n)*?[ \t]+id:[ \t]*["']?[0-9a-fA-F-]{36}`)
+var exportedEntry = lazyPattern(`^outline:[ \t\r]*\n(?:.*\n)*?[ \t]+id:[ \t]*["']?[0-9a-fA-F-]{36}`)
 
 func isExported(front string) bool {
-	return slices.ContainsFunc(entries(front), exportedEntry.MatchString)
+	return slices.ContainsFunc(entries(front), exportedEntry().MatchString)
 }
 
 // parseExported reads a file that formatNode wrote, and that a person may have
@@ -53,7 +52,7 @@ func parseExported(name, front, body string) (*mdimport.Note, error) {
 	var ours string
 	var theirs strings.Builder
 	for _, entry := range entries(lineEnds.Replace(front)) {
-		if ours == "" && exportedEntry.MatchString(entry) {
+		if ours == "" && exportedEntry().MatchString(entry) {
 			ours = entry
 		} else {
 			theirs.WriteString(entry)

@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -16,10 +15,10 @@ import (
 const wikilinkPattern = `\[\[([^\[\]\n]+)\]\]`
 
 var (
-	anyWikilink     = regexp.MustCompile(wikilinkPattern)
-	leadingWikilink = regexp.MustCompile(`^!?` + wikilinkPattern)
-	external        = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*:|//)`)
-	htmlAnchor      = regexp.MustCompile(`<a (?:name|id)=["']([^"']+)["']`)
+	anyWikilink     = lazyPattern(wikilinkPattern)
+	leadingWikilink = lazyPattern(`^!?` + wikilinkPattern)
+	external        = lazyPattern(`^([a-zA-Z][a-zA-Z0-9+.-]*:|//)`)
+	htmlAnchor      = lazyPattern(`<a (?:name|id)=["']([^"']+)["']`)
 
 	kindWikilink = ast.NewNodeKind("Wikilink")
 )
@@ -40,7 +39,7 @@ func (wikilinkParser) Trigger() []byte { return []byte{'!', '['} }
 
 func (wikilinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, _ := block.PeekLine()
-	match := leadingWikilink.FindSubmatch(line)
+	match := leadingWikilink().FindSubmatch(line)
 	// [[1]](url) is a link whose text is in brackets.
 	if match == nil || len(line) > len(match[0]) && line[len(match[0])] == '(' {
 		return nil
@@ -81,7 +80,7 @@ func anchorsOf(above, words string) (names []string) {
 	if last := above[strings.LastIndexByte(above, '\n')+1:]; strings.HasPrefix(last, "<a ") {
 		words += last
 	}
-	for _, match := range htmlAnchor.FindAllStringSubmatch(words, -1) {
+	for _, match := range htmlAnchor().FindAllStringSubmatch(words, -1) {
 		names = append(names, match[1])
 	}
 	return names
@@ -89,7 +88,7 @@ func anchorsOf(above, words string) (names []string) {
 
 // wikilinksIn returns the wikilinks in front matter.
 func wikilinksIn(front string) (refs []mdimport.Reference) {
-	for _, match := range anyWikilink.FindAllStringSubmatch(front, -1) {
+	for _, match := range anyWikilink().FindAllStringSubmatch(front, -1) {
 		refs = append(refs, wikiReference(match[1]))
 	}
 	return refs
@@ -105,7 +104,7 @@ func wikiReference(target string) mdimport.Reference {
 }
 
 func relativeReference(destination string) (ref mdimport.Reference, ok bool) {
-	if strings.Trim(destination, "#") == "" || external.MatchString(destination) {
+	if strings.Trim(destination, "#") == "" || external().MatchString(destination) {
 		return ref, false
 	}
 	unescape := func(part string) string {

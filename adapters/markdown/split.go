@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -43,7 +42,7 @@ func parseFile(name, text string) (*mdimport.Note, error) {
 	return file, nil
 }
 
-var mayEndHeading = regexp.MustCompile(`^ {0,3}(#{1,6}([ \t\n]|$)|(=+|-+)[ \t]*\n?$)`)
+var mayEndHeading = lazyPattern(`^ {0,3}(#{1,6}([ \t\n]|$)|(=+|-+)[ \t]*\n?$)`)
 
 // hugeStretch finds text that is far too long for a body, before the parser
 // spends memory and stack on its nesting. Nearer cases are refused by the book.
@@ -57,7 +56,7 @@ func hugeStretch(text string) (start string, found bool) {
 		if at += len(line); at-from > most {
 			return text[from:at], true
 		}
-		if mayEndHeading.MatchString(line) {
+		if mayEndHeading().MatchString(line) {
 			from = at
 		}
 	}

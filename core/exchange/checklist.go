@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"io"
 	"math"
-	"regexp"
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -13,10 +12,10 @@ import (
 const deepestHeading = 4
 
 var (
-	bullet   = regexp.MustCompile(`^([ \t]*)[-*] `)
-	checkbox = regexp.MustCompile(`^[ \t]*[-*] +\[[ xX]\]([ \t]|$)`)
-	rule     = regexp.MustCompile(`^[ \t]*([-*][ \t]*){3,}$`)
-	fence    = regexp.MustCompile("^([ \t]*(?:(?:[-*+]|[0-9]+[.)]) +)?)(```+|~~~+)(.*)$")
+	bullet   = lazyPattern(`^([ \t]*)[-*] `)
+	checkbox = lazyPattern(`^[ \t]*[-*] +\[[ xX]\]([ \t]|$)`)
+	rule     = lazyPattern(`^[ \t]*([-*][ \t]*){3,}$`)
+	fence    = lazyPattern("^([ \t]*(?:(?:[-*+]|[0-9]+[.)]) +)?)(```+|~~~+)(.*)$")
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
@@ -69,7 +68,7 @@ func (w *checklistWriter) heading(rank int, title string, n *book.Node) {
 func (w *checklistWriter) text(indent string, n *book.Node) {
 	var open []string // the code fence that the body is in: the match of fence
 	for _, line := range lines(n.Body) {
-		marker := fence.FindStringSubmatch(line)
+		marker := fence().FindStringSubmatch(line)
 		switch {
 		case open != nil:
 			if marker != nil && strings.HasPrefix(marker[2], open[2]) && strings.TrimSpace(marker[1]+marker[3]) == "" {
@@ -77,8 +76,8 @@ func (w *checklistWriter) text(indent string, n *book.Node) {
 			}
 		case marker != nil && (marker[2][0] == '~' || !strings.Contains(marker[3], "`")):
 			open = marker
-		case bullet.MatchString(line) && !checkbox.MatchString(line) && !rule.MatchString(line):
-			line = bullet.ReplaceAllString(line, "$1- [ ] ")
+		case bullet().MatchString(line) && !checkbox().MatchString(line) && !rule().MatchString(line):
+			line = bullet().ReplaceAllString(line, "$1- [ ] ")
 		}
 		w.line(indent, line)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"sync"
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -107,7 +108,8 @@ func New(o Options) (*Server, error) {
 		}
 	}
 	s.offered = slices.DeleteFunc(tools.Catalogue(), func(t tools.Tool) bool { return !s.offers(t) })
-	return s, s.register()
+	s.register()
+	return s, nil
 }
 
 func (s *Server) offers(t tools.Tool) bool {
@@ -122,33 +124,34 @@ func (s *Server) offers(t tools.Tool) bool {
 	return true
 }
 
-func (s *Server) register() error {
+func (s *Server) register() {
+	// The library takes milliseconds over the schemas, which neither the reply to
+	// initialize nor Call has to wait for.
+	addTools, hooks := sync.OnceFunc(s.addTools), &server.Hooks{}
+	hooks.AddBeforeListTools(func(context.Context, any, *protocol.ListToolsRequest) { addTools() })
+	hooks.AddBeforeCallTool(func(context.Context, any, *protocol.CallToolRequest) { addTools() })
 	options := []server.ServerOption{
 		server.WithTitle("Outline"),
 		server.WithDescription("A lasting, editable tree of knowledge, and outlines of source code."),
 		server.WithToolCapabilities(false),
 		server.WithPromptCapabilities(false), // there are none, but clients ask and log a refusal
 		server.WithInstructions(s.instructions()),
+		server.WithHooks(hooks),
 	}
 	s.protocol = server.NewMCPServer("outline-mcp", s.options.Version, append(options, s.resourceOptions()...)...)
 	s.addResources()
-	entries := make([]server.ServerTool, len(s.offered))
-	for i, t := range s.offered {
-		listed, err := s.describe(t)
-		if err != nil {
-			return err
-		}
-		entries[i] = server.ServerTool{Tool: listed, Handler: s.handler(t)}
-	}
-	s.protocol.AddTools(entries...)
-	return nil
 }
 
-func (s *Server) describe(t tools.Tool) (protocol.Tool, error) {
-	schema, err := json.Marshal(t.Args.Schema())
-	if err != nil {
-		return protocol.Tool{}, fmt.Errorf("describe tool %s: %w", t.Name, err)
+func (s *Server) addTools() {
+	entries := make([]server.ServerTool, len(s.offered))
+	for i, t := range s.offered {
+		entries[i] = server.ServerTool{Tool: s.describe(t), Handler: s.handler(t)}
 	}
+	s.protocol.AddTools(entries...)
+}
+
+func (s *Server) describe(t tools.Tool) protocol.Tool {
+	schema, _ := json.Marshal(t.Args.Schema()) // strings, and lists and maps of them, always encode
 	listed := protocol.NewToolWithRawSchema(t.Name, t.Description, schema)
 	listed.Annotations = protocol.ToolAnnotation{
 		ReadOnlyHint: new(t.Is(tools.ReadOnly)), DestructiveHint: new(t.Is(tools.Destructive)),
@@ -159,7 +162,7 @@ func (s *Server) describe(t tools.Tool) (protocol.Tool, error) {
 		const mostItTakes = 500_000
 		listed.Meta = &protocol.Meta{AdditionalFields: map[string]any{"anthropic/maxResultSizeChars": min(s.options.MaxReply, mostItTakes)}}
 	}
-	return listed, nil
+	return listed
 }
 
 func (s *Server) handler(t tools.Tool) server.ToolHandlerFunc {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/user"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -120,7 +119,7 @@ func (p parameters) number(name string, fallback, least, most int) (int, error) 
 	return n, nil
 }
 
-var hostName = regexp.MustCompile(`^[\pL\pN._:%-]+$`)
+var hostName = lazyPattern(`^[\pL\pN._:%-]+$`)
 
 func (c *Config) setAddress(p parameters) error {
 	port, err := p.number("port", 5432, 1, 65535)
@@ -133,7 +132,7 @@ func (c *Config) setAddress(p parameters) error {
 		if !strings.HasPrefix(path.Base(host), ".s.PGSQL.") {
 			c.Address = path.Join(host, ".s.PGSQL."+strconv.Itoa(port))
 		}
-	case hostName.MatchString(host):
+	case hostName().MatchString(host):
 		c.Network, c.Address = "tcp", net.JoinHostPort(host, strconv.Itoa(port))
 	default:
 		return errMalformed("its host must be one name, address or socket folder")
@@ -152,12 +151,12 @@ func (c *Config) setLimits(p parameters) error {
 	return err
 }
 
-var option = regexp.MustCompile(`^\s*(?:-c\s*|--)([\w-]+)=(\S*)`)
+var option = lazyPattern(`^\s*(?:-c\s*|--)([\w-]+)=(\S*)`)
 
 func (c *Config) setSettings(p parameters) error {
 	c.Settings = map[string]string{}
 	for rest := strings.TrimSpace(p["options"]); rest != ""; {
-		match, name := option.FindStringSubmatch(rest), ""
+		match, name := option().FindStringSubmatch(rest), ""
 		if match != nil {
 			name = strings.ReplaceAll(strings.ToLower(match[1]), "-", "_")
 		}

@@ -6,7 +6,6 @@ package dsn
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -67,7 +66,7 @@ func splitHost(text string) (host, port string, err error) {
 	return host, port, nil
 }
 
-var parameterName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]{0,62}$`)
+var parameterName = lazyPattern(`^[A-Za-z_][A-Za-z0-9_.-]{0,62}$`)
 
 func (p parameters) addQuery(query string) error {
 	afterPassword := false
@@ -78,7 +77,7 @@ func (p parameters) addQuery(query string) error {
 			continue
 		case !known && afterPassword:
 			return fault.Invalid.Errorf("the database URL has a parameter after password that outline-mcp cannot honour. If it is part of the password, write & as %%26; otherwise put password last to see its name")
-		case !hasValue || !parameterName.MatchString(name):
+		case !hasValue || !parameterName().MatchString(name):
 			return errMalformed("its parameters are written ?name=value&name=value")
 		case !known:
 			return errParameter(name, "is not one that outline-mcp can honour: remove it")
