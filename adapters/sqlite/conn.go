@@ -52,7 +52,7 @@ func dial(ctx context.Context, path, mode string) (*conn, error) {
 	}
 	// fullfsync is for macOS, whose fsync leaves data in the drive's cache.
 	err = c.script(ctx, `PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
-		PRAGMA journal_size_limit = 8388608`)
+		PRAGMA journal_size_limit = 8388608; `+smallCache)
 	if err != nil {
 		return nil, errors.Join(err, c.close())
 	}

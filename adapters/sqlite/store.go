@@ -142,11 +142,14 @@ func (s *Store) write(ctx context.Context, fn func(*conn) error) error {
 	})
 }
 
+// smallCache is enough for the pages that one call touches, as the books are in memory anyway.
+const smallCache = "PRAGMA cache_size = -400"
+
 // inBulk runs fn with a page cache that holds the indexes of the largest book.
 // With the usual one, writing random ids would spill each page many times.
 func (c *conn) inBulk(ctx context.Context, fn func() error) error {
 	if err := c.script(ctx, "PRAGMA cache_size = -12288"); err != nil {
 		return err
 	}
-	return cmp.Or(fn(), c.script(context.WithoutCancel(ctx), "PRAGMA cache_size = -2000"))
+	return cmp.Or(fn(), c.script(context.WithoutCancel(ctx), smallCache))
 }
