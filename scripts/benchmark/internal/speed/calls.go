@@ -3,6 +3,7 @@ package speed
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/scripts/benchmark/internal/stdio"
@@ -18,7 +19,6 @@ type client interface {
 // What is timed, besides the tools.
 const (
 	ping        = "ping"
-	bareCommit  = "bare commit"
 	foreignRead = "node_get after another process wrote"
 	question    = "search, six common words"
 	workload    = "all single calls"
@@ -29,6 +29,8 @@ var (
 	// Reads come first, since the writes change what they look for.
 	scaledCalls = []string{"node_get", "toc", "node_history", "search", "node_create", "node_update", "node_move"}
 )
+
+func floorOf(write string) string { return "bare commit beside " + write }
 
 // request makes the next call of a kind on a random node, and gives a part of the right answer.
 func (r *run) request(what string, book *corpus) (tool string, a arguments, expected string) {
@@ -131,9 +133,9 @@ func (r *run) measureSizes(s subject, floor *floor) (err error) {
 	}
 	for _, what := range append([]string{"shelf", question}, scaledCalls...) {
 		err := r.inTurns(func(size int) error {
-			if what == "node_update" {
-				// In the same seconds as a write, since a disk's speed wanders.
-				if err := r.samples.time(s.named(bareCommit), floor.commit); err != nil {
+			if slices.Contains(oneNodeWrites, what) {
+				// In the same seconds as the write, since a disk's speed wanders.
+				if err := r.samples.time(s.named(floorOf(what)), floor.commit); err != nil {
 					return err
 				}
 			}

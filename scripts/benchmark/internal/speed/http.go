@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
-	"os"
 	"os/exec"
 	"regexp"
+	"strings"
 	"syscall"
 
 	"github.com/outlinemcp/outline-mcp/scripts/benchmark/internal/stdio"
@@ -35,7 +36,13 @@ func (r *run) startHTTP(store string) (*httpClient, error) {
 	listening, lines := regexp.MustCompile(`streamable HTTP.*?(127\.0\.0\.1:\d+)`), bufio.NewScanner(logs)
 	for lines.Scan() {
 		if match := listening.FindStringSubmatch(lines.Text()); match != nil {
-			go func() { _, _ = io.Copy(os.Stderr, logs) }()
+			go func() {
+				for lines.Scan() {
+					if !strings.Contains(lines.Text(), `"level":"INFO"`) {
+						log.Print(lines.Text())
+					}
+				}
+			}()
 			c, err := connectHTTP("http://" + match[1] + "/mcp")
 			if c.server = server; err != nil {
 				return nil, errors.Join(err, c.Close())

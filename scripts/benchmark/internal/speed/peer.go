@@ -73,7 +73,7 @@ func (r *run) measurePeer() error {
 		word := rareWord(r.random.IntN(rareWords))
 		return ask(server, "search_nodes", peerArguments{Query: word}, word)
 	}
-	if err := r.timeStarts(peer, start, search); err != nil {
+	if err := r.measureStarts(contender{peer, start, search}); err != nil {
 		return err
 	}
 	server, err := start()

@@ -45,7 +45,7 @@ func (r *run) reportCalls(out io.Writer, transport string) {
 			}
 			t.row(cells...)
 		}
-		for _, what := range []string{ping, bareCommit} {
+		for _, what := range []string{ping, floorOf("node_update")} {
 			floor := func(arrangement shape) string { return r.samples.cell(subject{what, store, transport, arrangement, 0}) }
 			t.row(store, "floor: "+what, floor(balanced), "", "", floor(flat), "", "")
 		}

@@ -80,21 +80,24 @@ func (r *run) reportTargets(t table) {
 			})
 	}
 	againstPeer := func(s subject) float64 { return median(subject{what: s.what, store: peer}) / median(s) }
-	t.target("Start to the initialize reply, faster than the peer", atLeast, 15, "×",
-		[]subject{{what: startUp, store: embedded}, {what: startUp, store: postgres}}, againstPeer)
+	for _, store := range stores {
+		t.target("Start to the initialize reply, faster than the peer", atLeast, 15, "×", []subject{{what: startUp, store: store}}, againstPeer)
+	}
 	t.target("First search in a new process, faster than the peer", atLeast, 1, "×",
 		[]subject{{what: firstSearch, store: embedded}, {what: firstSearch, store: postgres}}, againstPeer)
 	for _, store := range stores {
 		t.target("A one-node write, against ping plus a bare commit", atMost, 3, "×", on(store, cases(oneNodeWrites, both, sizes...)),
 			func(s subject) float64 {
-				return median(s) / (median(s.named(ping).sized(0)) + median(s.named(bareCommit).sized(0)))
+				return median(s) / (median(s.named(ping).sized(0)) + median(s.named(floorOf(s.what)).sized(0)))
 			})
 	}
 	t.target("A read after another process wrote, against a warm read", atMost, 4, "×", cases([]string{foreignRead}, stdio, sizes...),
 		func(s subject) float64 { return median(s) / median(s.named("node_get")) })
 	peak := func(s subject) float64 { return median(s.memory()) }
-	t.target("Peak memory with the index built, 10,000 nodes", atMost, 60, " MiB", cases([]string{workload}, stdio, medium), peak)
-	t.target("Peak memory with the index built, 100,000 nodes", atMost, 400, " MiB", cases([]string{workload}, stdio, large), peak)
+	t.target("Peak memory with the index built, 10,000 nodes", atMost, 60, " MiB", cases([]string{indexBuild}, []string{""}, medium), peak)
+	t.target("Peak memory with the index built, 100,000 nodes", atMost, 400, " MiB", cases([]string{indexBuild}, []string{""}, large), peak)
+	t.target("Peak memory after all single calls, 10,000 nodes", atMost, 60, " MiB", cases([]string{workload}, stdio, medium), peak)
+	t.target("Peak memory after all single calls, 100,000 nodes", atMost, 400, " MiB", cases([]string{workload}, stdio, large), peak)
 	whole := cases(wholeBookWork, []string{""}, large)
 	t.target("Whole-book work, time at 100,000 nodes against 10,000", atMost, 13, "×", whole,
 		func(s subject) float64 { return median(s) / median(s.sized(medium)) })
