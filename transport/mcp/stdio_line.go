@@ -15,20 +15,24 @@ import (
 type stdioLine struct {
 	message []byte
 	tooLong bool
+	// end is why no line follows: io.EOF, or a failure.
+	end error
+	// lastReadAhead hands the input back to the goroutine that answers.
+	lastReadAhead bool
 }
 
-func readLine(lines *bufio.Reader) (line stdioLine, err error) {
+func readLine(lines *bufio.Reader) (line stdioLine) {
 	const endBytes = 256
 	for {
-		var part []byte
-		part, err = lines.ReadSlice('\n')
+		part, err := lines.ReadSlice('\n')
 		line.message = append(line.message, part...)
 		if line.tooLong = line.tooLong || len(bytes.TrimRight(line.message, "\r\n")) > maxRequestBytes; line.tooLong && len(line.message) > 2*endBytes {
 			line.message = slices.Concat(line.message[:endBytes], line.message[len(line.message)-endBytes:])
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			line.message = bytes.TrimSpace(bytes.TrimPrefix(line.message, []byte("\ufeff")))
-			return line, err
+			line.end = err
+			return line
 		}
 	}
 }
