@@ -17,7 +17,7 @@ const (
 	// common, as the lint check has it by default.
 	nearlySame = 0.6
 	// maxComparisons keeps the cost of a look-up constant however many titles share its words.
-	maxComparisons = 1024
+	maxComparisons = 256
 )
 
 // Titles finds nearly equal titles in one book. Like Index it is ready as the
