@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 
 	"github.com/jackc/pgx/v5"
@@ -35,6 +36,21 @@ func newDatabase(ctx context.Context) (address string, drop func(), err error) {
 	}
 	server.Path = "/" + name
 	return server.String(), drop, nil
+}
+
+// settle does now the vacuuming and flushing that bulk writes leave behind, which
+// would otherwise run beside the next measurements.
+func (r *run) settle() error {
+	db, err := pgx.Connect(r.ctx, r.urls[postgres])
+	if err != nil {
+		return err
+	}
+	defer db.Close(r.ctx)
+	if _, err := db.Exec(r.ctx, "VACUUM ANALYZE"); err != nil {
+		return err
+	}
+	_, _ = db.Exec(r.ctx, "CHECKPOINT") // only a privileged role may
+	return exec.CommandContext(r.ctx, "sync").Run()
 }
 
 // floor is the least that a durable write costs on a store: one prepared update of one row.

@@ -74,8 +74,10 @@ func Run(ctx context.Context, arguments []string, out io.Writer) error {
 	}{
 		{"fill the shelves", r.seed},
 		{"whole-book work", r.measureWholeBooks},
-		{"the peer", r.measurePeer},
+		{"let the disk settle", r.settle},
 		{"the model of the original's SQL", r.measureBaseline},
+		{"let the disk settle", r.settle},
+		{"the peer", r.measurePeer},
 		{"single calls", r.measureCalls},
 		{"32 clients", func() error { return r.measureLoad(*loadTime) }},
 	} {
