@@ -64,6 +64,16 @@ func (c *call) open(named string, refs ...string) (*book.Book, error) {
 	return c.Service.Open(c.ctx, slug)
 }
 
+// openSubtree returns the book that the call means, and the root of the part that it asks for.
+func (c *call) openSubtree(named, ref string) (*book.Book, book.ID, error) {
+	b, err := c.open(named, ref)
+	if err != nil {
+		return nil, book.Root, err
+	}
+	root, err := c.resolveOrRoot(b, ref)
+	return b, root, err
+}
+
 // resolve finds a node for reading.
 func (c *call) resolve(b *book.Book, ref string) (*book.Node, error) {
 	return c.Service.Resolve(c.ctx, b, ref)

@@ -59,11 +59,7 @@ type checklistArgs struct {
 }
 
 func checklist(c *call, a checklistArgs) error {
-	b, err := c.open(a.Book, a.SubtreeRoot)
-	if err != nil {
-		return err
-	}
-	root, err := c.resolveOrRoot(b, a.SubtreeRoot)
+	b, root, err := c.openSubtree(a.Book, a.SubtreeRoot)
 	if err != nil {
 		return err
 	}

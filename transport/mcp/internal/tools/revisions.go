@@ -162,11 +162,7 @@ type pendingArgs struct {
 }
 
 func listRevisions(c *call, a pendingArgs) error {
-	b, err := c.open(a.Book, a.SubtreeRoot)
-	if err != nil {
-		return err
-	}
-	root, err := c.resolveOrRoot(b, a.SubtreeRoot)
+	b, root, err := c.openSubtree(a.Book, a.SubtreeRoot)
 	if err != nil {
 		return err
 	}

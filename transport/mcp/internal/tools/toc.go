@@ -22,11 +22,7 @@ type tocArgs struct {
 }
 
 func toc(c *call, a tocArgs) error {
-	b, err := c.open(a.Book, a.SubtreeRoot)
-	if err != nil {
-		return err
-	}
-	root, err := c.resolveOrRoot(b, a.SubtreeRoot)
+	b, root, err := c.openSubtree(a.Book, a.SubtreeRoot)
 	if err != nil {
 		return err
 	}
