@@ -43,6 +43,8 @@ type user struct {
 	// dir is the working directory, at first an empty folder under home.
 	dir string
 	env []string
+	// launcher, if set, is a command that runs the binary.
+	launcher []string
 }
 
 // newUser returns a user who has set nothing up, and so has the embedded store.
@@ -95,7 +97,8 @@ func (u *user) writeFile(name, content string) string {
 }
 
 func (u *user) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(u.t.Context(), binary, args...)
+	words := slices.Concat(u.launcher, []string{binary}, args)
+	cmd := exec.CommandContext(u.t.Context(), words[0], words[1:]...)
 	cmd.Dir, cmd.Env = u.dir, u.env
 	return cmd
 }
