@@ -32,7 +32,7 @@ func TestExamineFindsEachKindOfDamage(t *testing.T) {
 	c.write(func(tx *service.Tx) error { _, err := tx.Remove(c.book.AtNumber("2").ID); return err })
 	shelved := service.InfoOf(c.book)
 	sound, err := c.service.Examine(t.Context(), shelved)
-	if got := sound.Usage.String(); err != nil || len(sound.Damage) > 0 || got != "1 nodes, 3 history entries, 1 snapshots" {
+	if got := sound.String(); err != nil || len(sound.Damage) > 0 || got != "1 nodes, 3 history entries, 1 snapshots" {
 		t.Fatalf("a sound book gave %s, %v, %v", got, sound.Damage, err)
 	}
 

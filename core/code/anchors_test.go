@@ -62,15 +62,15 @@ func TestResolveStoresFullTargetsOnce(t *testing.T) {
 
 func TestResolveSaysWhyItRefuses(t *testing.T) {
 	for target, words := range map[string]string{
-		"C#/a.ts#run":    "use one of A.run, B.run",
+		"C#/a.ts#run":     "use one of A.run, B.run",
 		"C#/a.ts#A.onlyy": "nearest: A.only",
-		"a.ts#A.run":     "nearest: C#/a.ts",
-		"huge.ts#A":      "(too large): anchor the whole file",
-		"C#/n#1.md#Top":  "(no grammar): anchor the whole file",
-		"locked.ts":      "cannot read",
-		"../a.ts":        "without leaving it",
-		"/a.ts":          "relative to the code root",
-		" ":              "empty",
+		"a.ts#A.run":      "nearest: C#/a.ts",
+		"huge.ts#A":       "(too large): anchor the whole file",
+		"C#/n#1.md#Top":   "(no grammar): anchor the whole file",
+		"locked.ts":       "cannot read",
+		"../a.ts":         "without leaving it",
+		"/a.ts":           "relative to the code root",
+		" ":               "empty",
 	} {
 		if _, err := newAnchors().Resolve(t.Context(), []string{target}); fault.KindOf(err) == "" || !strings.Contains(err.Error(), words) {
 			t.Errorf("%s: %v", target, err)
