@@ -38,7 +38,7 @@ func FuzzNoLineIsLost(f *testing.F) {
 		}
 		rest := stored.String()
 		for _, line := range lines {
-			words := strings.Trim(strings.TrimSpace(line), "# \t")
+			words := strings.TrimFunc(line, func(r rune) bool { return r == '#' || unicode.IsSpace(r) })
 			if strings.Trim(words, "=-") == "" {
 				continue // blank, an empty heading, or an underline
 			}
