@@ -36,12 +36,13 @@ type Head struct {
 // Book is one immutable version of a book, safe for concurrent use. Successors
 // share its structure, so reading or changing one node costs O(depth × log size).
 type Book struct {
-	head      Head
-	entries   persistent.Map[entry]
-	top       siblings
-	backlinks relations // target → source
-	titles    relations // hash of the folded title → node
-	weight    int
+	head       Head
+	entries    persistent.Map[entry]
+	top        siblings
+	backlinks  relations // target → source
+	successors relations // the same for supersedes links alone, which every search hit asks for
+	titles     relations // titleKey → node
+	weight     int
 }
 
 // entry is a node with its children.

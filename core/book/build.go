@@ -13,7 +13,7 @@ func Build(head Head, nodes []*Node) (*Book, error) {
 	b := &Book{head: head}
 	children := make(map[ID][]*Node)
 	titles := make([]relation, 0, len(nodes))
-	var backlinks []relation
+	var backlinks, successors []relation
 	for _, n := range nodes {
 		if err := checkSeat(n); err != nil {
 			return nil, err
@@ -22,6 +22,9 @@ func Build(head Head, nodes []*Node) (*Book, error) {
 		titles = append(titles, relation{titleKey(n.Title), n.ID})
 		for _, link := range n.Links {
 			backlinks = append(backlinks, relation{link.Target, n.ID})
+			if link.Rel == RelSupersedes {
+				successors = append(successors, relation{link.Target, n.ID})
+			}
 		}
 		b.weight += n.weight()
 	}
@@ -55,7 +58,7 @@ func Build(head Head, nodes []*Node) (*Book, error) {
 		}
 	}
 	b.entries = persistent.MapOf(entries)
-	b.titles, b.backlinks = relationsOf(titles), relationsOf(backlinks)
+	b.titles, b.backlinks, b.successors = relationsOf(titles), relationsOf(backlinks), relationsOf(successors)
 	return b, nil
 }
 

@@ -42,6 +42,16 @@ func (b *Book) Backlinks(target ID) (backlinks []Backlink) {
 	return backlinks
 }
 
+// SupersededBy returns the first node, not retired, that has a supersedes link to target, or nil.
+func (b *Book) SupersededBy(target ID) *Node {
+	live := slices.DeleteFunc(slices.Collect(b.related(b.successors, target)), func(n *Node) bool { return b.Retired(n.ID) })
+	if len(live) == 0 {
+		return nil
+	}
+	b.Sort(live)
+	return live[0]
+}
+
 // Link adds a link, and reports whether it is new.
 func (e *Editor) Link(from, to ID, rel string) (added bool, err error) {
 	if rel, err = ParseRel(rel); err != nil {

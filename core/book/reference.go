@@ -4,7 +4,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -128,9 +127,7 @@ func (b *Book) Resolve(text string) (*Node, error) {
 	if folded == "" {
 		return nil, fault.Invalid.Errorf("the node reference is empty: give a toc number, an id or a title")
 	}
-	matches := slices.DeleteFunc(slices.Collect(b.related(b.titles, titleKey(text))), func(n *Node) bool {
-		return foldTitle(n.Title) != folded
-	})
+	matches := b.titled(folded)
 	switch {
 	case len(matches) > 0:
 	case ref.Prefix.Valid():
@@ -138,11 +135,7 @@ func (b *Book) Resolve(text string) (*Node, error) {
 	case ref.Number != "":
 		return nil, fault.NotFound.Errorf("No node at position %s in book '%s'. Run toc for the current numbers.", ref.Number, b.Slug())
 	default:
-		for n := range b.Nodes() {
-			if strings.Contains(strings.ToLower(n.Title), folded) {
-				matches = append(matches, n)
-			}
-		}
+		matches = b.titledInPart(folded)
 	}
 	switch len(matches) {
 	case 0:

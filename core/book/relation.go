@@ -1,10 +1,7 @@
 package book
 
 import (
-	"encoding/binary"
-	"hash/maphash"
 	"iter"
-	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/internal/persistent"
 )
@@ -33,15 +30,6 @@ func (b *Book) related(index relations, key ID) iter.Seq[*Node] {
 	}
 }
 
-var titleSeed = maphash.MakeSeed()
-
-func foldTitle(title string) string { return strings.ToLower(strings.TrimSpace(title)) }
-
-func titleKey(title string) (key ID) {
-	binary.BigEndian.PutUint64(key[:], maphash.String(titleSeed, foldTitle(title)))
-	return key
-}
-
 // reindex moves the indexes from one state of a node to the next; either may be nil.
 func (b *Book) reindex(old, now *Node) {
 	changed := FieldTitle | FieldLinks
@@ -50,23 +38,24 @@ func (b *Book) reindex(old, now *Node) {
 	}
 	if old != nil {
 		b.weight -= old.weight()
-		if changed.Has(FieldTitle) {
-			b.titles = b.titles.Delete(relation{titleKey(old.Title), old.ID})
-		}
-		if changed.Has(FieldLinks) {
-			for _, link := range old.Links {
-				b.backlinks = b.backlinks.Delete(relation{link.Target, old.ID})
-			}
-		}
+		b.file(old, changed, relations.Delete)
 	}
 	if now != nil {
 		b.weight += now.weight()
-		if changed.Has(FieldTitle) {
-			b.titles = b.titles.Put(relation{titleKey(now.Title), now.ID})
-		}
-		if changed.Has(FieldLinks) {
-			for _, link := range now.Links {
-				b.backlinks = b.backlinks.Put(relation{link.Target, now.ID})
+		b.file(now, changed, relations.Put)
+	}
+}
+
+// file puts or deletes the relations that some fields of a node give.
+func (b *Book) file(n *Node, fields Fields, edit func(relations, relation) relations) {
+	if fields.Has(FieldTitle) {
+		b.titles = edit(b.titles, relation{titleKey(n.Title), n.ID})
+	}
+	if fields.Has(FieldLinks) {
+		for _, link := range n.Links {
+			b.backlinks = edit(b.backlinks, relation{link.Target, n.ID})
+			if link.Rel == RelSupersedes {
+				b.successors = edit(b.successors, relation{link.Target, n.ID})
 			}
 		}
 	}

@@ -14,9 +14,9 @@ import (
 // describe lists all that a book answers, derived data included.
 func describe(b *Book) string {
 	var text strings.Builder
-	fmt.Fprintln(&text, b.Totals(Root), b.Weight(), len(b.Injected()), b.titles.Len(), b.backlinks.Len())
+	fmt.Fprintln(&text, b.Totals(Root), b.Weight(), len(b.Injected()), b.titles.Len(), b.backlinks.Len(), b.successors.Len())
 	for v := range b.All() {
-		fmt.Fprintln(&text, b.Number(v.ID), *v.Node, v.Depth, v.Retired, b.Totals(v.ID), len(b.Backlinks(v.ID)))
+		fmt.Fprintln(&text, b.Number(v.ID), *v.Node, v.Depth, v.Retired, b.Totals(v.ID), len(b.Backlinks(v.ID)), b.SupersededBy(v.ID))
 	}
 	return text.String()
 }
@@ -40,7 +40,7 @@ func randomEdit(random *rand.Rand, e *Editor) error {
 	case 5:
 		_, err = e.Update(pick(), Patch{Title: new(fmt.Sprint(random.IntN(9))), SetProperties: map[string]string{PropertyInject: "true"}})
 	case 6:
-		_, err = e.Link(pick(), pick(), "see_also")
+		_, err = e.Link(pick(), pick(), []string{"see_also", RelSupersedes}[random.IntN(2)])
 	default:
 		_, err = e.Create(pick(), random.IntN(4), NewNode{Title: fmt.Sprint(random.IntN(9))})
 	}

@@ -21,12 +21,15 @@ type Toc struct {
 }
 
 // Toc returns a page of the table of contents. Without a filter it costs as
-// much as the page and its offset, not the book.
+// much as the page, not the book; under a MaxDepth, as the page and its offset.
 func (b *Book) Toc(q TocQuery) (toc Toc) {
 	end := q.Offset + q.Limit
 	page := func(scope Scope, row func(Visit)) (more bool) {
 		seen := 0
-		for v := range b.Walk(scope) {
+		if len(q.Filter) == 0 {
+			seen = q.Offset
+		}
+		for v := range b.walkFrom(scope, seen) {
 			if !v.HasProperties(q.Filter) {
 				continue
 			}

@@ -27,6 +27,33 @@ func (b *Book) Walk(scope Scope) iter.Seq[Visit] {
 	return b.walk(scope, func(t totals) bool { return t.live > 0 })
 }
 
+// walkFrom is Walk without its first nodes. Where the totals count just what the
+// walk would meet, it passes over whole subtrees.
+func (b *Book) walkFrom(scope Scope, skip int) iter.Seq[Visit] {
+	retiredToo := b.showsRetired(scope)
+	return func(yield func(Visit) bool) {
+		left := skip
+		enter := func(t totals) bool {
+			size := int(t.live)
+			if retiredToo {
+				size = int(t.nodes)
+			}
+			if size > left || scope.MaxDepth > 0 {
+				return size > 0
+			}
+			left -= size
+			return false
+		}
+		for v := range b.walk(scope, enter) {
+			if left > 0 {
+				left--
+			} else if !yield(v) {
+				return
+			}
+		}
+	}
+}
+
 // All yields every node in book order, retired ones included.
 func (b *Book) All() iter.Seq[Visit] { return b.walk(Scope{}, nil) }
 

@@ -60,14 +60,7 @@ type Hit struct {
 }
 
 // SupersededBy returns the first node, not retired, that has a "supersedes" link to the hit, or nil.
-func (h Hit) SupersededBy() *book.Node {
-	for _, link := range h.Book.Backlinks(h.Node.ID) {
-		if link.Rel == book.RelSupersedes && !h.Book.Retired(link.Source.ID) {
-			return link.Source
-		}
-	}
-	return nil
-}
+func (h Hit) SupersededBy() *book.Node { return h.Book.SupersededBy(h.Node.ID) }
 
 // Span is a range of bytes.
 type Span struct{ Start, End int }

@@ -67,7 +67,7 @@ func (w *Writer) Item(text string) bool {
 			return false
 		}
 		if w.shortenHeading(); Chars(text) > w.Room() {
-			text = Cut(text, w.Room()) + "… (cut at the reply bound)\n"
+			text = Cut(text, w.Room()) + "… (cut at the reply bound; a higher --max-reply shows it whole)\n"
 		}
 	}
 	w.items++

@@ -145,7 +145,7 @@ type fullView struct {
 
 func (r nodeReading) view(n *book.Node) viewer {
 	whole := fullView{
-		nodeView: viewOf(r.book, n), Path: pathTo(r.book, n),
+		nodeView: viewOf(r.book, n, r.MaxReply), Path: pathTo(r.book, n),
 		Children: r.children(n), ChildrenTotal: r.book.ChildCount(n.ID), Anchors: r.anchors(n),
 	}
 	return func(bodyChars, otherChars int) any {

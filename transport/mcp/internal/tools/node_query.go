@@ -178,7 +178,7 @@ type queryView struct {
 }
 
 func (r queryResult) view(n *book.Node) viewer {
-	whole := queryView{nodeView: viewOf(r.book, n)}
+	whole := queryView{nodeView: viewOf(r.book, n, r.MaxReply)}
 	if r.query.Text != "" {
 		whole.Snippet = new(nullable(book.Snippet(n.Body, r.query.Text, snippetWidth)))
 	}

@@ -78,7 +78,11 @@ func standing(b *book.Book, n *book.Node) string {
 	return string(n.Status)
 }
 
-func viewOf(b *book.Book, n *book.Node) nodeView {
+// leastBacklinkChars is less than any backlinkView takes.
+const leastBacklinkChars = 64
+
+// viewOf gathers no more backlinks than it takes to overflow a reply, since a hub may have a whole book of them.
+func viewOf(b *book.Book, n *book.Node, replyBound int) nodeView {
 	v := nodeView{
 		ID: n.ID, Short: n.ID.Short(), TocID: b.Number(n.ID), Title: n.Title, NodeType: n.Type, Status: n.Status,
 		Placeholder: nullable(n.Placeholder), Properties: n.Properties, Links: []linkView{}, Backlinks: []backlinkView{},
@@ -95,7 +99,7 @@ func viewOf(b *book.Book, n *book.Node) nodeView {
 		}
 		v.Links = append(v.Links, seen)
 	}
-	for _, link := range b.Backlinks(n.ID) {
+	for _, link := range page(paging{Limit: replyBound / leastBacklinkChars}, b.Backlinks(n.ID)) {
 		v.Backlinks = append(v.Backlinks, backlinkView{link.Rel, link.Source.ID, link.Source.Title, standing(b, link.Source)})
 	}
 	if p := n.Proposal; p != nil {
