@@ -32,7 +32,7 @@ func scriptTable(grammar *sitter.Language) table {
 			"ambient_declaration":            scriptAmbient,
 			"lexical_declaration":            wrapper,
 			"variable_declaration":           wrapper,
-			"expression_statement":           wrapper,
+			"expression_statement":           scriptStatement,
 			"variable_declarator":            func(n node) shape { return scriptValue(boundNames(n.Field("name")), n.Field("value")) },
 			"assignment_expression":          scriptAssignment,
 			"function_declaration":           function,

@@ -3,6 +3,7 @@
 package treesitter
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -32,16 +33,41 @@ func TestCommonMacrosDoNotHideDeclarations(t *testing.T) {
 			"1 struct FILE_INFO [FILE_INFO]|1 int n [FILE_INFO.n]|2 struct FILE_INFO info [info]|3 class IO final : A::B [IO]|5 BEGIN_DECLS [BEGIN_DECLS]|6 END_DECLS [END_DECLS]|8 int MD5(int) [MD5]",
 		},
 	} {
-		p := newProject(t, map[string]string{name: c.source})
-		text := p.outline(code.Request{Patterns: []string{name}, Format: code.Signatures, Notes: func(target string) []string {
-			return []string{strings.TrimPrefix(target, name+"#")}
-		}})
-		var lines []string
-		for line := range strings.Lines(text) {
-			lines = append(lines, strings.Replace(strings.TrimSpace(line), "  [notes: ", " [", 1))
-		}
-		if got := strings.Join(lines[1:], "|"); got != c.want {
+		if got := declarationsIn(t, name, c.source); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
 		}
 	}
+}
+
+func TestModuleWrappersDoNotHideDeclarations(t *testing.T) {
+	const module, listed = "{\nfunction add(a) { var local = 1 }\n}", "2 function add(a) [add]"
+	for source, want := range map[string]string{
+		"(function () %s)();":             listed,
+		"(function () %s());":             listed,
+		";(function () %s.call(this));":   listed,
+		"!function ($) %s(jQuery);":       listed,
+		"(async () => %s)();":             listed,
+		"define(['a'], function (a) %s);": listed,
+		"(function (root, make) { var loader })(this, (function () %s));": listed,
+		"describe('a', function () %s);":                                  "",
+		"(() => 1)(); run(() => %s);":                                     "",
+	} {
+		if got := declarationsIn(t, "a.js", fmt.Sprintf(source, module)); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", source, got, want)
+		}
+	}
+}
+
+// declarationsIn gives a file's signatures on one line, each with its name.
+func declarationsIn(t *testing.T, name, source string) string {
+	t.Helper()
+	p := newProject(t, map[string]string{name: source})
+	text := p.outline(code.Request{Patterns: []string{name}, Format: code.Signatures, Notes: func(target string) []string {
+		return []string{strings.TrimPrefix(target, name+"#")}
+	}})
+	var lines []string
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.Replace(strings.TrimSpace(line), "  [notes: ", " [", 1))
+	}
+	return strings.Join(lines[1:], "|")
 }
