@@ -3,6 +3,7 @@ package markdown
 import (
 	"context"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"slices"
@@ -14,9 +15,12 @@ import (
 
 // FolderOptions tune WriteFolder.
 type FolderOptions struct {
-	// Force overwrites exported files whose edits were never imported, and the
+	// Force overwrites exported files whose changes were never imported, and the
 	// export of another book.
 	Force bool
+	// Past yields the earlier states of a node. It tells the book's own old files
+	// from those that another copy of the book wrote; without it, all pass for the former.
+	Past func(book.ID) iter.Seq2[*book.Node, error]
 	// Progress, if set, is called after each node.
 	Progress func(done, total int)
 }
@@ -54,6 +58,7 @@ type folderWriter struct {
 	ours []string
 	// theirs are all other files; they and the folders are filed by folded path.
 	theirs, folders map[string]bool
+	lineages        map[book.ID][]mdimport.State
 	planned         []manifestFile
 	report          FolderReport
 }
@@ -74,6 +79,7 @@ func (w *folderWriter) survey(ctx context.Context) error {
 		return err
 	}
 	chosen, written := originals(files, listed), listed.paths()
+	w.lineages = listed.lineages()
 	for _, file := range files {
 		id := file.Exported.Node.ID
 		n := w.book.Node(id)
@@ -82,13 +88,33 @@ func (w *folderWriter) survey(ctx context.Context) error {
 			w.report.Foreign++
 			continue
 		}
-		if !w.Force && file.Exported.Edited() && !file.Exported.ImportedInto(n) {
-			return fault.Conflict.Errorf("%s was edited after it was exported, and the book does not have that edit. Nothing was written: import the folder first, or pass --force to overwrite it",
-				path.Join(w.root.Name(), file.Path))
+		if err := w.checkKnown(file, n); err != nil {
+			return err
 		}
-		w.ours = append(w.ours, onDisk[file])
+		if w.ours = append(w.ours, onDisk[file]); n != nil {
+			w.lineages[id] = file.Exported.LineageAfter(w.lineages[id], n)
+		}
 	}
 	return nil
+}
+
+func (w *folderWriter) checkKnown(file *mdimport.Note, n *book.Node) error {
+	if w.Force {
+		return nil
+	}
+	var past iter.Seq2[*book.Node, error]
+	if w.Past != nil {
+		past = w.Past(file.Exported.Node.ID)
+	}
+	if known, err := file.Exported.KnownTo(n, past); known || err != nil {
+		return err
+	}
+	how := "comes from another copy of the book"
+	if file.Exported.Edited() {
+		how = "was edited after it was exported"
+	}
+	return fault.Conflict.Errorf("%s %s, and the book does not have that change. Nothing was written: import the folder first, or pass --force to overwrite it",
+		path.Join(w.root.Name(), file.Path), how)
 }
 
 // exportedFiles reads the files with our front matter, and notes all else as theirs.
@@ -155,7 +181,7 @@ func (w *folderWriter) plan(parent book.ID, folder, own string) {
 			file := foldName(fileOf(name))
 			return !w.theirs[file] && !w.folders[file] && (!branches || !w.theirs[foldName(path.Join(folder, name))])
 		})
-		w.planned = append(w.planned, manifestFile{Path: fileOf(name), ID: n.ID, Sum: mdimport.Sum(n)})
+		w.planned = append(w.planned, manifestFile{Path: fileOf(name), ID: n.ID, Sum: mdimport.Sum(n), Earlier: w.lineages[n.ID]})
 		if branches {
 			w.plan(n.ID, path.Join(folder, name), name)
 		}

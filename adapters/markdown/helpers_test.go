@@ -3,6 +3,7 @@ package markdown_test
 import (
 	"context"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,6 +37,7 @@ type desk struct {
 	*book.Book
 	now     book.Time
 	changes []book.Change
+	history []book.Change
 	report  mdimport.Report
 }
 
@@ -76,7 +78,7 @@ func (d *desk) try(edit func(*book.Editor) error) error {
 	}
 	next, changes, err := e.Finish()
 	if err == nil {
-		d.Book, d.changes = next, changes
+		d.Book, d.changes, d.history = next, changes, append(d.history, changes...)
 	}
 	return err
 }
@@ -143,9 +145,23 @@ func (d *desk) twice(do func()) {
 
 func (d *desk) export(folder string) markdown.FolderReport {
 	d.t.Helper()
-	report, err := markdown.WriteFolder(context.Background(), d.Book, folder, markdown.FolderOptions{})
+	report, err := d.tryExport(folder)
 	must(d.t, err)
 	return report
+}
+
+func (d *desk) tryExport(folder string) (markdown.FolderReport, error) {
+	return markdown.WriteFolder(context.Background(), d.Book, folder, markdown.FolderOptions{Past: d.past})
+}
+
+func (d *desk) past(id book.ID) iter.Seq2[*book.Node, error] {
+	return func(yield func(*book.Node, error) bool) {
+		for _, c := range d.history {
+			if c.Node == id && c.Before != nil && !yield(c.Before, nil) {
+				return
+			}
+		}
+	}
 }
 
 func (d *desk) titled(title string) *book.Node {

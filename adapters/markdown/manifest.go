@@ -36,6 +36,8 @@ type manifestFile struct {
 	Path string  `json:"path"`
 	ID   book.ID `json:"id"`
 	Sum  string  `json:"sum"`
+	// Earlier is the file's lineage.
+	Earlier []mdimport.State `json:"earlier,omitempty"`
 }
 
 // readManifest returns nil for a folder that has none.
@@ -80,7 +82,7 @@ func (m *manifest) encode() (string, error) {
 }
 
 func (m *manifest) export() *mdimport.Export {
-	export := &mdimport.Export{Title: m.Title, MaxDepth: m.MaxDepth, Sums: make(map[book.ID]string, len(m.files))}
+	export := &mdimport.Export{Title: m.Title, MaxDepth: m.MaxDepth, Sums: make(map[book.ID]string, len(m.files)), Lineages: m.lineages()}
 	for _, file := range m.files {
 		export.Sums[file.ID] = file.Sum
 	}
@@ -96,4 +98,17 @@ func (m *manifest) paths() map[book.ID]string {
 		}
 	}
 	return paths
+}
+
+// lineages returns the earlier states of the files that have any. m may be nil.
+func (m *manifest) lineages() map[book.ID][]mdimport.State {
+	lineages := map[book.ID][]mdimport.State{}
+	if m != nil {
+		for _, file := range m.files {
+			if len(file.Earlier) > 0 {
+				lineages[file.ID] = file.Earlier
+			}
+		}
+	}
+	return lineages
 }

@@ -59,6 +59,14 @@ func TestRenamingAFileOrTheTopHeadingKeepsTheIdsBelow(t *testing.T) {
 	equal(t, d.titled("Rule").ID, rule)
 }
 
+func TestAnEditedRuleKeepsItsIdWhenTheHeadingAboveIsRenamed(t *testing.T) {
+	d := imported(t, "# Rules\nintro\n## Naming\nshort")
+	d.update("Naming", inject)
+	d.importText("# Team rules\nintro\n## Naming\nshorter")
+	equal(t, d.shape(), "f(Team rules(Naming))")
+	equal(t, d.Injected()[0].Body, "shorter")
+}
+
 func TestAnInjectedRuleStaysInjectedAndFollowsItsSource(t *testing.T) {
 	d := imported(t, abc)
 	d.update("B", inject)

@@ -8,7 +8,7 @@ import (
 // baseline, so a node that is not edited by hand comes back exactly as it left.
 func (m *merge) mergeExported(it *item) error {
 	file, old := it.Exported.Node, m.book.Node(it.id)
-	if old == nil || m.Force || file.UpdatedAt > old.UpdatedAt {
+	if old == nil || m.Force || it.Exported.succeeds(old, m.lineage(it.id)) {
 		return m.takeWhole(it, old)
 	}
 	d, base := m.draft(old), baselineOf(old)
@@ -16,7 +16,7 @@ func (m *merge) mergeExported(it *item) error {
 	if last.of != it.Exported.Sum {
 		last = taken{it.Exported.Sum, it.Exported.Sum, digestID(file.Parent)}
 	}
-	now := taken{last.of, Sum(file), digestID(it.parentOr(book.Root))}
+	now := taken{last.of, Sum(file), digestID(m.parentOfFile(it))}
 
 	switch ours := Sum(old); {
 	case ours == now.content:
@@ -30,7 +30,7 @@ func (m *merge) mergeExported(it *item) error {
 		d.Type, d.Status, d.Placeholder = file.Type, file.Status, file.Placeholder
 		m.linkHandWritten(it, d)
 	}
-	if now.parent != last.parent {
+	if now.parent != last.parent && !m.outOfContext(it) {
 		it.seat = digestID(old.Parent) == last.parent || last.parent == digestID(book.Root) && old.Parent == m.Parent
 	}
 	// Verifying and linking leave UpdatedAt alone, so it cannot tell which side is later.
@@ -46,6 +46,26 @@ func (m *merge) mergeExported(it *item) error {
 	return d.CheckLimits(old)
 }
 
+func (m *merge) lineage(id book.ID) []State {
+	if m.source.Export == nil {
+		return nil
+	}
+	return m.source.Export.Lineages[id]
+}
+
+// outOfContext reports whether a file's place says nothing about its node's, as
+// when a part of an export is imported, or the folder around one.
+func (m *merge) outOfContext(it *item) bool {
+	return m.source.Export == nil && m.Parent == book.Root && m.book.Node(it.id) != nil && (it.parent == nil || it.parent.Exported == nil)
+}
+
+func (m *merge) parentOfFile(it *item) book.ID {
+	if m.outOfContext(it) {
+		return it.Exported.Node.Parent
+	}
+	return it.parentOr(book.Root)
+}
+
 // takeWhole gives a node every field of its file.
 func (m *merge) takeWhole(it *item, old *book.Node) error {
 	file := it.Exported.Node
@@ -53,6 +73,12 @@ func (m *merge) takeWhole(it *item, old *book.Node) error {
 	d.Parent, d.stamped, it.seat = it.parentOr(m.Parent), true, true
 	if old != nil {
 		d.Parent, d.Version = old.Parent, old.Version // place moves it
+		if m.outOfContext(it) {
+			d.Order, it.seat = old.Order, false
+		}
+		if !m.Force {
+			m.keepUnstamped(d, old)
+		}
 	}
 	if !it.Exported.Edited() {
 		return nil
@@ -63,8 +89,22 @@ func (m *merge) takeWhole(it *item, old *book.Node) error {
 		d.UpdatedAt = old.UpdatedAt
 	}
 	m.linkHandWritten(it, d)
-	m.remember(d, it.Path, taken{it.Exported.Sum, Sum(file), digestID(it.parentOr(book.Root))})
+	m.remember(d, it.Path, taken{it.Exported.Sum, Sum(file), digestID(m.parentOfFile(it))})
 	return d.CheckLimits(old)
+}
+
+// keepUnstamped keeps the book's links and pending revision. They leave UpdatedAt
+// alone, so a file that lacks them may never have had them.
+func (m *merge) keepUnstamped(d *draft, old *book.Node) {
+	file := d.Node
+	d.addLinks(old.Links)
+	// One that the file fulfils was approved in the other copy.
+	if old.Proposal != nil && old.Proposal.Check(&file) == nil {
+		d.Proposal = old.Proposal
+	}
+	if book.Differing(&file, &d.Node) != 0 {
+		m.report.keep(d.ID, LinksDiffer)
+	}
 }
 
 // linkHandWritten adds the links of a body that was edited in its file. An

@@ -30,7 +30,8 @@ var noBody = digest("")
 
 // passes pair notes with earlier nodes, the surest evidence first. The text
 // counts before the occurrence, so that a new "Example" above an old one does
-// not take its id; and it is followed when a file or a heading is renamed.
+// not take its id; and it is followed when a file or a heading is renamed. Last,
+// an edited heading is known by its title when the one above it was renamed.
 var passes = []struct {
 	key func(traits) string
 	// unique passes pair only what has no rival on either side.
@@ -52,6 +53,7 @@ var passes = []struct {
 		}
 		return "=" + t.body
 	}, unique: true},
+	{key: func(t traits) string { return t.title + t.path }, unique: true},
 }
 
 // match gives each item an id: its own if it was exported, else that of the

@@ -118,13 +118,21 @@ func mergeLinks(d *draft, targets []book.ID, base *baseline, force bool) {
 
 // link adds the see_also links that the draft lacks.
 func (d *draft) link(targets []book.ID) {
+	links := make([]book.Link, len(targets))
+	for i, target := range targets {
+		links[i] = book.Link{Rel: relSeeAlso, Target: target}
+	}
+	d.addLinks(links)
+}
+
+func (d *draft) addLinks(links []book.Link) {
 	present := make(map[book.Link]bool, len(d.Links))
 	for _, link := range d.Links {
 		present[link] = true
 	}
 	d.Links = slices.Clip(d.Links)
-	for _, target := range targets {
-		if link := (book.Link{Rel: relSeeAlso, Target: target}); !present[link] {
+	for _, link := range links {
+		if !present[link] {
 			d.Links = append(d.Links, link)
 		}
 	}

@@ -48,7 +48,7 @@ func (r *Report) count(old, now *book.Node, changed, inSource bool) {
 	switch {
 	case old == nil:
 		r.Created++
-	case old.Status != book.Archived && now.Status == book.Archived:
+	case archives(old, now):
 		r.Archived++
 	case old.Status == book.Archived && now.Status != book.Archived:
 		r.Revived++
@@ -60,7 +60,7 @@ func (r *Report) count(old, now *book.Node, changed, inSource bool) {
 }
 
 // Text describes the import that made these changes, or that would make them in
-// a dry run. It names at most listed of the kept nodes, as they stand in the
+// a dry run. It names at most listed archived and kept nodes each, as they stand in the
 // merged book, and has no final newline.
 func (r *Report) Text(merged *book.Book, changes []book.Change, dryRun bool, listed int) string {
 	var text strings.Builder
@@ -81,9 +81,7 @@ func (r *Report) Text(merged *book.Book, changes []book.Change, dryRun bool, lis
 	if r.MaxDepth > 0 {
 		fmt.Fprintf(&text, "max_depth raised to %d.\n", r.MaxDepth)
 	}
-	if r.Archived > 0 {
-		text.WriteString("The archived nodes came from an earlier import of this name. If this is another source, import it under another source name or parent instead.\n")
-	}
+	writeArchived(&text, merged, changes, listed)
 	r.writeKept(&text, merged, listed)
 	if dryRun {
 		text.WriteString("Nothing changed.")
@@ -91,15 +89,49 @@ func (r *Report) Text(merged *book.Book, changes []book.Change, dryRun bool, lis
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
+func writeArchived(text *strings.Builder, merged *book.Book, changes []book.Change, listed int) {
+	var lines []string
+	fromNotes := false
+	for _, c := range changes {
+		if archives(c.Before, c.After) {
+			lines, fromNotes = append(lines, label(merged, c.Node)), fromNotes || baselineOf(c.After).gone != ""
+		}
+	}
+	if len(lines) == 0 {
+		return
+	}
+	text.WriteString("Archived:\n")
+	writeList(text, lines, listed)
+	if fromNotes {
+		text.WriteString("The archived nodes came from an earlier import of this name. If this is another source, import it under another source name or parent instead.\n")
+	}
+}
+
+func archives(old, now *book.Node) bool {
+	return old != nil && now != nil && old.Status != book.Archived && now.Status == book.Archived
+}
+
 func (r *Report) writeKept(text *strings.Builder, merged *book.Book, listed int) {
 	if len(r.Kept) == 0 {
 		return
 	}
 	fmt.Fprintf(text, "Left alone: %d (force lets the source win).\n", len(r.Kept))
-	for _, kept := range r.Kept[:min(listed, len(r.Kept))] {
-		fmt.Fprintf(text, "  %s. %s (id: %s): %s\n", merged.Number(kept.Node), book.Quote(merged.Node(kept.Node).Title), kept.Node.Short(), kept.Why)
+	lines := make([]string, len(r.Kept))
+	for i, kept := range r.Kept {
+		lines[i] = label(merged, kept.Node) + ": " + string(kept.Why)
 	}
-	if len(r.Kept) > listed {
-		fmt.Fprintf(text, "  and %d more\n", len(r.Kept)-listed)
+	writeList(text, lines, listed)
+}
+
+func label(b *book.Book, id book.ID) string {
+	return fmt.Sprintf("%s. %s (id: %s)", b.Number(id), book.Quote(b.Node(id).Title), id.Short())
+}
+
+func writeList(text *strings.Builder, lines []string, listed int) {
+	for _, line := range lines[:min(listed, len(lines))] {
+		text.WriteString("  " + line + "\n")
+	}
+	if len(lines) > listed {
+		fmt.Fprintf(text, "  and %d more\n", len(lines)-listed)
 	}
 }

@@ -94,17 +94,12 @@ type Exported struct {
 // Edited reports whether the file's content was changed after the export.
 func (e *Exported) Edited() bool { return Sum(e.Node) != e.Sum }
 
-// ImportedInto reports whether n has, or once took, the file's content, so that
-// overwriting the file loses nothing.
-func (e *Exported) ImportedInto(n *book.Node) bool {
-	sum := Sum(e.Node)
-	return n != nil && (sum == Sum(n) || sum == baselineOf(n).taken.content)
-}
-
 // Export describes the book that a folder was exported from.
 type Export struct {
 	Title    string
 	MaxDepth int
 	// Sums has the Sum of each node that was written.
 	Sums map[book.ID]string
+	// Lineages has the states that each node's file had in earlier exports.
+	Lineages map[book.ID][]State
 }

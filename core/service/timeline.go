@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -41,6 +42,28 @@ func (s *Service) Timeline(ctx context.Context, b *book.Book, q HistoryQuery) (e
 		err = s.placeSnapshots(ctx, b.Slug(), events)
 	}
 	return events, page.Total, err
+}
+
+// Past yields the states that a node had before each of its changes, newest first.
+func (s *Service) Past(ctx context.Context, slug string, id book.ID) iter.Seq2[*book.Node, error] {
+	return func(yield func(*book.Node, error) bool) {
+		const atOnce = 20
+		for q := (HistoryQuery{Node: id, NewestFirst: true, Limit: atOnce}); ; q.Offset += atOnce {
+			page, err := s.History(ctx, slug, q)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, e := range page.Entries {
+				if e.Before != nil && !yield(e.Before, nil) {
+					return
+				}
+			}
+			if len(page.Entries) < atOnce {
+				return
+			}
+		}
+	}
 }
 
 // placeMoves rewinds b commit by commit, since history holds order keys and not positions.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,7 +36,7 @@ func exportCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: flagFormat, Usage: "the `FORMAT`: json, markdown, folder or agents (default: json)"},
 			&cli.StringFlag{Name: flagOut, Usage: "the `PATH` to write, or - for stdout"},
-			&cli.BoolFlag{Name: flagForce, Usage: "folder: overwrite exported files whose edits were not imported, or another book's export"},
+			&cli.BoolFlag{Name: flagForce, Usage: "folder: overwrite exported files whose changes were not imported, or another book's export"},
 		},
 		Action: withStore(0, 0, exportBook),
 	}
@@ -62,7 +63,7 @@ func exportBook(ctx context.Context, w *workspace) error {
 		if out == standardStream {
 			return misuse(w.cmd, "a folder cannot go to stdout: give --%s a path", flagOut)
 		}
-		write = func(b *book.Book) error { return exportFolder(ctx, b, cmp.Or(out, b.Slug()), w.cmd.Bool(flagForce)) }
+		write = func(b *book.Book) error { return w.exportFolder(ctx, b, cmp.Or(out, b.Slug())) }
 	case "agents":
 		write = func(b *book.Book) error { return exportAgents(b, cmp.Or(out, ".")) }
 	default:
@@ -110,9 +111,12 @@ func (w *workspace) exportFile(ctx context.Context, b *book.Book, format, out st
 	return printText(result.Text)
 }
 
-func exportFolder(ctx context.Context, b *book.Book, out string, force bool) error {
+func (w *workspace) exportFolder(ctx context.Context, b *book.Book, out string) error {
 	bar := startProgress("Writing")
-	report, err := markdown.WriteFolder(ctx, b, out, markdown.FolderOptions{Force: force, Progress: bar.set})
+	report, err := markdown.WriteFolder(ctx, b, out, markdown.FolderOptions{
+		Force: w.cmd.Bool(flagForce), Progress: bar.set,
+		Past: func(id book.ID) iter.Seq2[*book.Node, error] { return w.books.Past(ctx, b.Slug(), id) },
+	})
 	bar.stop()
 	if err != nil {
 		return err

@@ -111,6 +111,28 @@ func TestAFolderExportImportsBackToAnEqualBook(t *testing.T) {
 	})
 }
 
+func TestAFolderExportTellsItsOwnOldFilesFromAnotherCopys(t *testing.T) {
+	onBothStores(t, func(t *testing.T, u *user) {
+		export := func(slug string) []string {
+			return []string{"export", "--book", slug, "--format", "folder", "--out", "shared"}
+		}
+		u.writeFile("AGENTS.md", agentsFile)
+		u.ok("import", "AGENTS.md", "--book", "ours")
+		u.ok(export("ours")...)
+		u.ok("import", "shared", "--book", "theirs")
+		for range 25 { // more than a page of history
+			u.ok("call", "node_update", `{"node_id": "Deploying", "append": "!"}`, "--book", "theirs")
+		}
+		u.ok("call", "node_move", `{"node_id": "Reviews", "action": "remove"}`, "--book", "theirs")
+		contains(t, u.ok(export("theirs")...), "1 files written", "1 removed")
+
+		contains(t, u.fails(1, export("ours")...), "Deploying.md", "another copy")
+		contains(t, u.ok("import", "shared", "--book", "ours"), "1 updated")
+		u.ok(export("ours")...)
+		contains(t, u.fileText("shared/AGENTS/Team/Deploying.md"), strings.Repeat("!", 25))
+	})
+}
+
 func TestExportNeverGuessesAFormatThatCouldOverwriteNotes(t *testing.T) {
 	u := newUser(t).with("OUTLINE_MCP_BOOK=team")
 	u.writeFile("AGENTS.md", agentsFile)

@@ -27,7 +27,7 @@ func TestScan(t *testing.T) {
 		"MAX_OPEN __init__":      "max open [maxopen] init [init]",
 		"URLs IPv6 sha256Sum":    "urls ipv6 sha256 sum [sha256sum]",
 		"ÉtéChaud":               "ete chaud [etechaud]",
-		"C++ F# item#1":         "c [c++] f [f#] item 1",
+		"C++ F# item#1":          "c [c++] f [f#] item 1",
 		"DON'T Ann’s we'll 'so'": "dont ann we so",
 		"Go言語入門v2":               "go 言 語 [言語] 入 [語入] 門 [入門] v2",
 		"葛\U000E0100城 API를":      "葛 城 [葛城] api 를",
