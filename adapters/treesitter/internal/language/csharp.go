@@ -2,9 +2,13 @@
 
 package language
 
-import grammar "github.com/smacker/go-tree-sitter/csharp"
+import (
+	"strings"
 
-var cSharp = Language{Scheme: "csharp-1", extensions: []string{".cs"}, describe: func() table {
+	grammar "github.com/smacker/go-tree-sitter/csharp"
+)
+
+var cSharp = Language{Scheme: "csharp-2", extensions: []string{".cs"}, describe: func() table {
 	return table{
 		grammar: grammar.GetLanguage(),
 		rules: map[string]rule{
@@ -37,7 +41,11 @@ var cSharp = Language{Scheme: "csharp-1", extensions: []string{".cs"}, describe:
 			"preproc_else":             group,
 		},
 		annotations: []string{"attribute_list"},
-		style:       style{ignored: func(n node) bool { return n.Is("preproc_region", "preproc_endregion") }},
+		style: style{
+			ignored:   func(n node) bool { return n.Is("preproc_region", "preproc_endregion") },
+			spell:     map[string]func(node) string{"raw_string_literal": textBlock, "interpolated_string_expression": textBlock},
+			composite: func(n node) bool { return !strings.HasPrefix(strings.TrimLeft(n.Text(), "$"), `"""`) },
+		},
 	}
 }}
 

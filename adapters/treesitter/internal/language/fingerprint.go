@@ -197,7 +197,7 @@ func (h *hasher) isOptional(sign node) bool {
 			commas++
 		}
 		if !isComment(child) {
-			afterItem = !child.Is(",", "[") // JavaScript's [a,,] ends in a hole
+			afterItem = !child.Is(",", "[", "<") // JavaScript's [a,,] ends in a hole, and C#'s T<,> has two
 		}
 	}
 	return afterItem && (commas > 0 || h.singleton == nil || !h.singleton(sign.Parent()))

@@ -2,9 +2,13 @@
 
 package language
 
-import grammar "github.com/smacker/go-tree-sitter/java"
+import (
+	"strings"
 
-var java = Language{Scheme: "java-1", extensions: []string{".java"}, describe: func() table {
+	grammar "github.com/smacker/go-tree-sitter/java"
+)
+
+var java = Language{Scheme: "java-2", extensions: []string{".java"}, describe: func() table {
 	return table{
 		grammar: grammar.GetLanguage(),
 		rules: map[string]rule{
@@ -28,7 +32,9 @@ var java = Language{Scheme: "java-1", extensions: []string{".java"}, describe: f
 			ignored: func(n node) bool {
 				return n.Is(",") && n.Parent().Is("enum_body") || n.Is(";") && n.Parent().Is("enum_body_declarations", "class_body")
 			},
-			grouping: func(n node) bool { return n.Is("inferred_parameters") },
+			grouping:  func(n node) bool { return n.Is("inferred_parameters") },
+			spell:     map[string]func(node) string{"string_literal": textBlock},
+			composite: func(n node) bool { return !strings.HasPrefix(n.Text(), `"""`) },
 		},
 	}
 }}

@@ -8,7 +8,7 @@ import (
 	grammar "github.com/smacker/go-tree-sitter/php"
 )
 
-var php = Language{Scheme: "php-1", extensions: []string{".php"}, describe: func() table {
+var php = Language{Scheme: "php-2", extensions: []string{".php"}, describe: func() table {
 	return table{
 		grammar: grammar.GetLanguage(),
 		rules: map[string]rule{
@@ -36,6 +36,8 @@ var php = Language{Scheme: "php-1", extensions: []string{".php"}, describe: func
 			spell: map[string]func(node) string{
 				"boolean":        lowerCase,
 				"null":           lowerCase,
+				"heredoc":        textBlock,
+				"nowdoc":         textBlock,
 				"string_content": func(n node) string { return `"` + n.Text() },
 			},
 		},

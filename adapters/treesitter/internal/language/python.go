@@ -10,7 +10,7 @@ import (
 	grammar "github.com/smacker/go-tree-sitter/python"
 )
 
-var python = Language{Scheme: "python-1", extensions: []string{".py", ".pyi"}, describe: func() table {
+var python = Language{Scheme: "python-2", extensions: []string{".py", ".pyi"}, describe: func() table {
 	return table{
 		grammar: grammar.GetLanguage(),
 		rules: map[string]rule{
@@ -37,12 +37,13 @@ var python = Language{Scheme: "python-1", extensions: []string{".py", ".pyi"}, d
 				"import_from_statement": "import", "with_clause": "with",
 			},
 			singleton: func(list node) bool { return list.Is("subscript", "tuple_pattern", "pattern_list") },
-			composite: func(n node) bool { return n.Child("interpolation", "ERROR").Exists() },
+			composite: pythonComposite,
 			spell: map[string]func(node) string{
-				"integer":      lowerCase,
-				"float":        decimal,
-				"string":       pythonString,
-				"string_start": pythonPrefix,
+				"interpolation": node.Text,
+				"integer":       lowerCase,
+				"float":         decimal,
+				"string":        pythonString,
+				"string_start":  pythonPrefix,
 				// The scanner leaves the last escapes of a raw string in its end.
 				"string_end":     func(n node) string { return n.Text()[:max(0, len(n.Text())-pythonQuotes(n.Parent()))] + `"` },
 				"string_content": func(n node) string { return pythonContent(n.Parent(), n.Text()) },
@@ -77,6 +78,14 @@ func pythonIgnored(n node) bool {
 		return only.Is("string") && !only.Child("interpolation").Exists() && firstNamed(n.Parent()) == n
 	}
 	return false
+}
+
+// pythonComposite leaves f"{a = }" as it is typed, since that is what it prints.
+func pythonComposite(n node) bool {
+	if n.Is("interpolation") {
+		return !n.Child("=").Exists()
+	}
+	return n.Child("interpolation", "ERROR").Exists()
 }
 
 // pythonPrefix spells the start of a string, such as Rb', one way.

@@ -12,7 +12,7 @@ import (
 	_ "github.com/smacker/go-tree-sitter/ruby" // links the grammar that ruby.c guards
 )
 
-var ruby = Language{Scheme: "ruby-1", extensions: []string{".rb", ".rake", ".gemspec"}, describe: func() table {
+var ruby = Language{Scheme: "ruby-2", extensions: []string{".rb", ".rake", ".gemspec"}, describe: func() table {
 	return table{
 		grammar: sitter.NewLanguage(C.outline_guarded_ruby()),
 		rules: map[string]rule{
@@ -38,16 +38,33 @@ var ruby = Language{Scheme: "ruby-1", extensions: []string{".rb", ".rake", ".gem
 			ignored: func(n node) bool {
 				return !n.Named() && (n.Is(";", "then") || n.Is(`"`) && n.Parent().Is("string") && firstNamed(n.Parent()).Exists())
 			},
-			bare: map[string]string{"method_parameters": "parameters", "argument_list": "arguments"},
-			spell: map[string]func(node) string{"string_content": func(n node) string {
-				if strings.Contains(n.Text(), `\`) {
-					return n.Parent().First().Text() + n.Text()
-				}
-				return n.Text()
-			}},
+			bare:  map[string]string{"method_parameters": "parameters", "argument_list": "arguments"},
+			spell: map[string]func(node) string{"string_content": rubyContent, "heredoc_body": rubyHeredoc},
 		},
 	}
 }}
+
+func rubyContent(n node) string {
+	if strings.Contains(n.Text(), `\`) {
+		return n.Parent().First().Text() + n.Text()
+	}
+	return n.Text()
+}
+
+// rubyHeredoc drops the indentation of the last line and, after "<<~", of all.
+func rubyHeredoc(body node) string {
+	tag := strings.TrimSpace(body.Child("heredoc_end").Text())
+	text := strings.TrimRight(strings.TrimSuffix(strings.TrimRight(body.Text(), "\r\n"), tag), " \t")
+	file := body
+	for file.Parent().Exists() {
+		file = file.Parent()
+	}
+	before := file.Text()[:body.Start()-file.Start()]
+	if strings.HasSuffix(strings.TrimRight(before[:max(0, strings.LastIndex(before, tag))], "'\"`"), "<<~") {
+		text = dedented(text)
+	}
+	return text + tag
+}
 
 func rubyConstant(n node) shape {
 	left, right := n.Field("left"), n.Field("right")

@@ -38,6 +38,24 @@ func plainEscapes(text string) string {
 	return string(out)
 }
 
+// dedented spells a literal whose lines lose their common indentation, which
+// the first has none of.
+func dedented(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	margin := len(text)
+	for _, line := range lines[1:] {
+		if rest := strings.TrimLeft(line, " \t"); rest != "" {
+			margin = min(margin, len(line)-len(rest))
+		}
+	}
+	for i, line := range lines[1:] {
+		lines[1+i] = line[min(margin, len(line)):]
+	}
+	return strings.Join(lines, "\n")
+}
+
+func textBlock(n node) string { return dedented(n.Text()) }
+
 // unquote removes one quote from each end of a string.
 func unquote(text string) string {
 	const quotes = "'\"`"
