@@ -9,6 +9,7 @@ import (
 // An order key is a sequence of integers, written so that keys sort bytewise as
 // their sequences do. An insert next to the same neighbour counts one integer up
 // or down, so keys grow with the logarithm of the inserts and are never rebalanced.
+// Only inserts that keep falling between the last two add a byte each.
 //
 // Each integer is a letter for its sign and length ("a", "b", … from zero up;
 // "Z", "Y", … below), then base-36 digits, complemented when it is negative.
@@ -61,25 +62,27 @@ func validOrder(key string) bool {
 
 // orderBetween returns a key between two valid keys, where "" is no bound.
 func orderBetween(low, high string) string {
-	if low == "" && high == "" {
-		return encodeOrder(0)
+	for rest := low; ; {
+		shared := low[:len(low)-len(rest)]
+		if rest == "" && high == "" {
+			return shared + encodeOrder(0)
+		}
+		if rest == "" {
+			h, _, _ := splitOrder(high)
+			return shared + encodeOrder(h-1)
+		}
+		l, lowRest, _ := splitOrder(rest)
+		if high == "" {
+			return shared + encodeOrder(l+1)
+		}
+		h, highRest, _ := splitOrder(high)
+		if h-l > 1 {
+			return shared + encodeOrder(l+(h-l)/2)
+		}
+		if rest, high = lowRest, highRest; h != l {
+			high = ""
+		}
 	}
-	if low == "" {
-		h, _, _ := splitOrder(high)
-		return encodeOrder(h - 1)
-	}
-	l, lowRest, _ := splitOrder(low)
-	if high == "" {
-		return encodeOrder(l + 1)
-	}
-	h, highRest, _ := splitOrder(high)
-	switch {
-	case h-l > 1:
-		return encodeOrder(l + (h-l)/2)
-	case h == l:
-		return encodeOrder(l) + orderBetween(lowRest, highRest)
-	}
-	return encodeOrder(l) + orderBetween(lowRest, "")
 }
 
 // OrderAt returns the order key for the sibling at a 0-based position in a new book.

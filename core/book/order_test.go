@@ -16,6 +16,7 @@ func TestOrderKeysStayShortAndSorted(t *testing.T) {
 		"last":            {func(count int) int { return count }, 4},
 		"second":          {func(count int) int { return min(1, count) }, 6},
 		"before the last": {func(count int) int { return max(0, count-1) }, 6},
+		"the middle":      {func(count int) int { return count / 2 }, 5010},
 		"anywhere":        {func(count int) int { return random.IntN(count + 1) }, 40},
 	} {
 		keys := []string{"", ""} // the open bounds
