@@ -46,12 +46,10 @@ func sharedFlags() []cli.Flag {
 }
 
 // serverFlags mean something to the server alone.
-func serverFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.StringFlag{Name: flagTools, Sources: fromEnv(flagTools), Value: string(mcp.ProfileAll), Local: true, Usage: "the `PROFILE` of tools to offer: all, core or code"},
-		httpFlag(),
-		bindFlag(),
-	}
+func serverFlags() []cli.Flag { return []cli.Flag{toolsFlag(), httpFlag(), bindFlag()} }
+
+func toolsFlag() cli.Flag {
+	return &cli.StringFlag{Name: flagTools, Sources: fromEnv(flagTools), Value: string(mcp.ProfileAll), Local: true, Usage: "the `PROFILE` of tools to offer: all, core or code"}
 }
 
 func jsonFlag() cli.Flag { return &cli.BoolFlag{Name: flagJSON, Usage: "print JSON, for programs"} }

@@ -58,6 +58,10 @@ func checkServerArgs(cmd *cli.Command) (mcp.Profile, error) {
 	if bound := cmd.Int(flagMaxReply); bound < mcp.MinMaxReply {
 		return "", serverUsagef("--%s %d is too small: use at least %d", flagMaxReply, bound, mcp.MinMaxReply)
 	}
+	return profileOf(cmd)
+}
+
+func profileOf(cmd *cli.Command) (mcp.Profile, error) {
 	switch profile := mcp.Profile(strings.ToLower(cmd.String(flagTools))); profile {
 	case "", mcp.ProfileAll, mcp.ProfileCore, mcp.ProfileCode:
 		return profile, nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,7 @@ func setupCommand() *cli.Command {
 		ArgsUsage: "CLIENT (" + clientNames + ")",
 		Description: "It changes no file. The global options go into what it prints, less any password.\n\n" +
 			examples("outline-mcp setup claude-code --book team"),
+		Flags:  []cli.Flag{toolsFlag()},
 		Action: setup,
 	}
 }
@@ -34,6 +36,8 @@ type launch struct {
 	Type    string   `json:"type,omitempty"`
 	Command string   `json:"command"`
 	Args    []string `json:"args"`
+	// shared are the first of Args, those that subcommands take too.
+	shared []string
 }
 
 func setup(_ context.Context, cmd *cli.Command) error {
@@ -88,7 +92,18 @@ func launchFor(cmd *cli.Command) (l launch, notes string, err error) {
 		l.Args = append(l.Args, "--"+flagDatabaseURL, "sqlite:"+location.Path)
 	}
 	limits, err := limitArgs(cmd)
+	if err != nil {
+		return l, "", err
+	}
 	l.Args = append(l.Args, limits...)
+	l.shared = l.Args
+	if !cmd.IsSet(flagTools) {
+		cmd = cmd.Root()
+	}
+	profile, err := profileOf(cmd)
+	if profile != "" && profile != mcp.ProfileAll {
+		l.Args = append(l.Args, "--"+flagTools, string(profile))
+	}
 	return l, notes, err
 }
 
@@ -143,7 +158,10 @@ func (l launch) agentsFile() string {
 // shell gives the command, with a subcommand if there is one, as a POSIX shell reads it.
 func (l launch) shell(subcommand ...string) string {
 	plain := regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-	words := append(append([]string{l.Command}, subcommand...), l.Args...)
+	words := append([]string{l.Command}, l.Args...)
+	if len(subcommand) > 0 {
+		words = slices.Concat(words[:1], subcommand, l.shared)
+	}
 	for i, word := range words {
 		if !plain.MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

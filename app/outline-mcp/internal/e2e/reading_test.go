@@ -99,6 +99,9 @@ func TestSetupKeepsTheFlagsThatHoldAServerBack(t *testing.T) {
 	u := newUser(t)
 	printed := u.ok("setup", "claude-code", "--read-only", "--max-reply", "9000", "--files-dir", "~/out", "--code-root", "~/src")
 	contains(t, printed, "-- "+binary+" --read-only --max-reply 9000 --files-dir "+u.home+"/out --code-root "+u.home+"/src\n")
+	for _, printed := range []string{u.ok("setup", "claude-code", "--tools", "core"), u.ok("--tools", "core", "setup", "claude-code")} {
+		contains(t, printed, "-- "+binary+" --tools core\n", binary+` context"`)
+	}
 }
 
 func TestABlankFilesDirDoesNotLiftTheConfinement(t *testing.T) {
