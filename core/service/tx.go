@@ -116,59 +116,6 @@ func (tx *Tx) changes(q HistoryQuery) ([]book.Change, error) {
 	return changes, err
 }
 
-// Undo reverts the commit that made a version, and returns that commit.
-func (tx *Tx) Undo(number int64) (Commit, error) {
-	b := tx.Base()
-	if number == 1 {
-		return Commit{}, fault.Invalid.Errorf("version 1 is the beginning of book '%s' and cannot be undone. book_delete removes a book.", b.Slug())
-	}
-	if number < 1 || number > b.Version().Number {
-		return Commit{}, fault.NotFound.Errorf("book '%s' has no version %d: it is at version %d. book_history lists the versions.", b.Slug(), number, b.Version().Number)
-	}
-	commit, err := tx.log.CommitAt(tx.ctx, b.Slug(), number)
-	if err != nil {
-		return Commit{}, err
-	}
-	if commit.Changes, err = tx.changes(HistoryQuery{FromVersion: number, ToVersion: number}); err != nil {
-		return Commit{}, err
-	}
-	for _, c := range commit.Changes {
-		if n := b.Node(c.Node); n != nil {
-			if _, err := tx.unchanged(n, nil); err != nil {
-				return Commit{}, err
-			}
-		}
-	}
-	if err := tx.Revert(commit.Changes); err != nil {
-		return Commit{}, fmt.Errorf("cannot undo version %d: %w", number, err)
-	}
-	return commit, tx.dropRevivedDeadLinks(commit)
-}
-
-// dropRevivedDeadLinks drops the links that an undo brought back although their
-// targets were removed since. Links that dangled before the commit come back as they were.
-func (tx *Tx) dropRevivedDeadLinks(undone Commit) error {
-	for _, c := range undone.Changes {
-		n := tx.Book().Node(c.Node)
-		if n == nil {
-			continue
-		}
-		for _, link := range n.Links {
-			if tx.Book().Node(link.Target) != nil {
-				continue
-			}
-			later, err := tx.changes(HistoryQuery{Node: link.Target, FromVersion: undone.Version.Number + 1, Limit: 1})
-			if err == nil && len(later) > 0 {
-				_, err = tx.Unlink(n.ID, link.Target, "")
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 // unresolved is a reference that failed, kept so that other books can be
 // searched for it once the write has let go of the store.
 type unresolved struct {

@@ -79,14 +79,13 @@ func Nearest(name string, known []string) string {
 }
 
 func (f Field) decode(path string, v value, into reflect.Value) error {
-	exact := into.Kind() == reflect.Pointer
-	if exact {
+	if into.Kind() == reflect.Pointer {
 		into.Set(reflect.New(into.Type().Elem()))
 		into = into.Elem()
 	}
 	switch into.Kind() {
 	case reflect.String:
-		text, err := f.decodeString(path, v, exact)
+		text, err := f.decodeString(path, v)
 		into.SetString(text)
 		return err
 	case reflect.Bool:
@@ -94,8 +93,12 @@ func (f Field) decode(path string, v value, into reflect.Value) error {
 		into.SetBool(flag)
 		return err
 	case reflect.Map:
-		properties, err := decodeMap(path, v)
-		into.Set(reflect.ValueOf(properties))
+		members, err := decodeMap(path, v)
+		if f.goType == reflect.TypeFor[Members]() {
+			into.Set(reflect.ValueOf(members))
+		} else {
+			into.Set(reflect.ValueOf(members.Values()))
+		}
 		return err
 	case reflect.Slice:
 		return f.decodeList(path, v, into)
@@ -108,11 +111,11 @@ func (f Field) decode(path string, v value, into reflect.Value) error {
 // place is taken as its text.
 type Document string
 
-func (f Field) decodeString(path string, v value, exact bool) (string, error) {
+func (f Field) decodeString(path string, v value) (string, error) {
 	if f.goType == reflect.TypeFor[Document]() && v[0] == '{' {
 		return string(v), nil
 	}
-	if whole, zeros, found := strings.Cut(string(v), "."); found && !exact && !v.quoted() && strings.Trim(zeros, "0") == "" {
+	if whole, zeros, found := strings.Cut(string(v), "."); found && !f.exact && !v.quoted() && strings.Trim(zeros, "0") == "" {
 		v = value(whole) // toc number 2, sent as 2.0
 	}
 	text, err := v.text(path)
@@ -147,20 +150,37 @@ func (f Field) decodeNumber(path string, v value, into reflect.Value) error {
 	return nil
 }
 
-func decodeMap(path string, v value) (map[string]string, error) {
+// Members is an object of strings that also keeps, as nil, those sent as null.
+type Members map[string]*string
+
+// Values returns the members that are not null.
+func (m Members) Values() map[string]string {
+	values := make(map[string]string, len(m))
+	for key, value := range m {
+		if value != nil {
+			values[key] = *value
+		}
+	}
+	return values
+}
+
+func decodeMap(path string, v value) (Members, error) {
 	members, err := v.object(path)
 	if err != nil {
 		return nil, err
 	}
-	decoded := make(map[string]string, len(members))
+	decoded := make(Members, len(members))
 	for _, key := range slices.Sorted(maps.Keys(members)) {
 		if err := book.CheckText("a key of "+path, key); err != nil {
 			return nil, err
 		}
+		decoded[key] = nil
 		if member := newValue(members[key]); !member.null() {
-			if decoded[key], err = member.text(path + " key " + book.Quote(key)); err != nil {
+			text, err := member.text(path + " key " + book.Quote(key))
+			if err != nil {
 				return nil, err
 			}
+			decoded[key] = &text
 		}
 	}
 	// Every value passed, so what is left to find is in a key.
@@ -193,7 +213,7 @@ func (f Field) decodeItem(path string, raw json.RawMessage, into reflect.Value) 
 	if f.Items != nil {
 		return f.Items.decode(path+".", newValue(raw), into)
 	}
-	text, err := f.decodeString(path, newValue(raw), false)
+	text, err := f.decodeString(path, newValue(raw))
 	into.SetString(text)
 	return err
 }

@@ -4,11 +4,12 @@
 //	arg:"name" or arg:"name,required"
 //	doc:"what a model needs to know"
 //	enum:"a|b"       on a string or a list of strings; any letter case is taken
+//	text:"exact"     on a string that is text, where 2.0 does not stand for 2
 //	min:"1" max:"64" on a number, which by default is any from 0 up
 //
 // A field is a string, bool, int, int64 or float64, a pointer to one, a
-// map[string]string, a []string or a slice of argument structs. Embedded structs
-// lend their fields. null is an omitted argument, and so is "" except for a
+// map[string]string, Members, a []string or a slice of argument structs. Embedded
+// structs lend their fields. null is an omitted argument, and so is "" except for a
 // *string: use that for text. An omitted map or slice is nil, an empty one is not.
 package args
 
@@ -33,6 +34,7 @@ type Field struct {
 	// Items describes the elements of a list of objects.
 	Items *Spec
 
+	exact    bool
 	min, max float64
 	index    []int
 	goType   reflect.Type
@@ -60,7 +62,7 @@ func specOf(t reflect.Type) *Spec {
 		f := Field{
 			Name: name, Doc: cmp.Or(docs[name], sf.Tag.Get("doc")), Required: option == "required",
 			min: bound(sf.Tag.Get("min"), 0), max: bound(sf.Tag.Get("max"), math.Inf(1)),
-			index: sf.Index, goType: sf.Type,
+			exact: sf.Tag.Get("text") == "exact" || sf.Type.Kind() == reflect.Pointer, index: sf.Index, goType: sf.Type,
 		}
 		if name == "" || f.Type() == "" {
 			panic(fmt.Sprintf("args: %s.%s needs an arg tag and a supported type", t, sf.Name))

@@ -30,6 +30,7 @@ type Writer struct {
 	chars  int
 	items  int
 	footer string
+	resume *Resume
 	result Result
 }
 
@@ -59,15 +60,36 @@ func (w *Writer) Linef(format string, args ...any) {
 	w.Printf(format, args...)
 }
 
+// Resume is the place in a listing at which a reply starts: an item, and a character within it.
+type Resume struct{ Offset, Skip int }
+
+// Rest returns what is left of that item.
+func (r Resume) Rest(item string) string { return item[len(Cut(item, r.Skip)):] }
+
+// CutLine ends a part of that item with how to get the next.
+func (r Resume) CutLine(part string) string {
+	return fmt.Sprintf("\n… (cut at the reply bound; the rest comes with offset: %d, skip: %d)\n", r.Offset, r.Skip+Chars(part))
+}
+
+// ResumeAt lets a first item that is too long for one reply come in parts.
+func (w *Writer) ResumeAt(r Resume) { w.resume = &r }
+
 // Item adds one item of a listing if it fits, and reports whether it did. The
 // first item is cut to fit, so that paging always moves on.
 func (w *Writer) Item(text string) bool {
+	if w.items == 0 && w.resume != nil {
+		text = w.resume.Rest(text)
+	}
 	if Chars(text) > w.Room() {
 		if w.items > 0 {
 			return false
 		}
 		if w.shortenHeading(); Chars(text) > w.Room() {
-			text = Cut(text, w.Room()) + "… (cut at the reply bound; a higher --max-reply shows it whole)\n"
+			if text = Cut(text, w.Room()); w.resume != nil {
+				text += w.resume.CutLine(text)
+			} else {
+				text += "… (cut at the reply bound)\n"
+			}
 		}
 	}
 	w.items++

@@ -23,7 +23,7 @@ type initArgs struct {
 	Slug     string  `arg:"slug,required" doc:"Letters, digits, _ and -"`
 	Title    *string `arg:"title,required"`
 	MaxDepth int     `arg:"max_depth" min:"1" max:"64" doc:"Default 4"`
-	By       string  `arg:"by" doc:"Author"`
+	By       string  `arg:"by" text:"exact" doc:"Author"`
 }
 
 func initBook(c *call, a initArgs) error {
@@ -45,7 +45,7 @@ type bookUpdateArgs struct {
 	Title    *string `arg:"title"`
 	MaxDepth int     `arg:"max_depth" min:"1" max:"64"`
 	Archived *bool   `arg:"archived"`
-	By       string  `arg:"by" doc:"Author"`
+	By       string  `arg:"by" text:"exact" doc:"Author"`
 }
 
 func updateBook(c *call, a bookUpdateArgs) error {

@@ -1,5 +1,7 @@
 package tools
 
+import "github.com/outlinemcp/outline-mcp/transport/mcp/internal/reply"
+
 // inBook is the argument of every book-scoped tool.
 type inBook struct {
 	Book string `arg:"book" doc:"Slug; default: the selected book"`
@@ -8,7 +10,7 @@ type inBook struct {
 // writeArgs are the arguments of every tool that edits a book.
 type writeArgs struct {
 	inBook
-	By string `arg:"by" doc:"Author"`
+	By string `arg:"by" text:"exact" doc:"Author"`
 }
 
 // nodeWriteArgs are the arguments of every tool that edits chosen nodes.
@@ -22,6 +24,14 @@ type paging struct {
 	Limit  int `arg:"limit" min:"1"`
 	Offset int `arg:"offset"`
 }
+
+// finePaging are those of a listing in which one item may outgrow a reply.
+type finePaging struct {
+	paging
+	Skip int `arg:"skip" doc:"Characters to skip, to go on in an item that was cut"`
+}
+
+func (p finePaging) resume() reply.Resume { return reply.Resume{Offset: p.Offset, Skip: p.Skip} }
 
 // formatArg chooses between the text and the JSON form of a result.
 type formatArg struct {

@@ -24,7 +24,7 @@ func exportTools() []Tool {
 // exportArgs are the arguments of every export.
 type exportArgs struct {
 	inBook
-	OutputDir string `arg:"output_dir" doc:"On the server"`
+	OutputDir string `arg:"output_dir" text:"exact" doc:"On the server"`
 	Format    string `arg:"format" enum:"markdown|json"`
 	Inline    bool   `arg:"inline" doc:"Reply with the content"`
 }
@@ -40,7 +40,7 @@ func (a exportArgs) exporter(b *book.Book, selection exchange.Selection) func(io
 
 type dumpArgs struct {
 	exportArgs
-	Filename string `arg:"filename"`
+	Filename string `arg:"filename" text:"exact"`
 }
 
 func dump(c *call, a dumpArgs) error {

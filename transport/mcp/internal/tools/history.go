@@ -30,7 +30,7 @@ const seeNodeHistory = "… (cut; see node_history)\n"
 type nodeHistoryArgs struct {
 	inBook
 	NodeID string `arg:"node_id,required"`
-	paging
+	finePaging
 }
 
 func nodeHistory(c *call, a nodeHistoryArgs) error {
@@ -56,6 +56,7 @@ func nodeHistory(c *call, a nodeHistoryArgs) error {
 	case total == 0:
 		c.out.Printf("No history for \"%s\".", title)
 	default:
+		c.out.ResumeAt(a.resume())
 		c.printHistory(heading(total), entries, a.Offset, total)
 	}
 	return nil

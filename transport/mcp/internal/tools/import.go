@@ -23,7 +23,7 @@ type importArgs struct {
 	Content  args.Document `arg:"content" doc:"The text, in place of file_path"`
 	Format   string        `arg:"format" enum:"json|markdown" doc:"Default: by name"`
 	Parent   string        `arg:"parent" doc:"Markdown: add under this node"`
-	Source   string        `arg:"source" doc:"Markdown: name for re-import; default: the file's"`
+	Source   string        `arg:"source" text:"exact" doc:"Markdown: name for re-import; default: the file's"`
 	NewIDs   bool          `arg:"new_ids" doc:"Give every node a fresh id"`
 	Force    bool          `arg:"force" doc:"Accept a subtree export; overwrite edits"`
 	DryRun   bool          `arg:"dry_run"`

@@ -97,7 +97,7 @@ type batchCreateArgs struct {
 }
 
 type batchCreateItem struct {
-	Key    string `arg:"key" doc:"A name for later items to refer to"`
+	Key    string `arg:"key" text:"exact" doc:"A name for later items to refer to"`
 	Parent string `arg:"parent" doc:"An id, or @key of an earlier item; default: the top"`
 	newNodeFields
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/args"
 )
 
 // updateFields are what node_update and an item of node_batch_update share.
@@ -12,15 +13,15 @@ type updateFields struct {
 	NodeID           string            `arg:"node_id,required"`
 	Title            *string           `arg:"title"`
 	Body             *string           `arg:"body"`
-	Append           string            `arg:"append"`
+	Append           string            `arg:"append" text:"exact"`
 	Find             *string           `arg:"find"`
 	ReplaceWith      *string           `arg:"replace_with"`
 	NodeType         book.Type         `arg:"node_type" enum:"section|content"`
 	Status           book.Status       `arg:"status" enum:"active|draft|archived"`
 	Placeholder      *string           `arg:"placeholder"`
 	Properties       map[string]string `arg:"properties"`
-	PropertiesPatch  map[string]string `arg:"properties_patch"`
-	RemoveProperties []string          `arg:"remove_properties"`
+	PropertiesPatch  args.Members      `arg:"properties_patch"`
+	RemoveProperties []string          `arg:"remove_properties" text:"exact"`
 	Anchors          []string          `arg:"anchors"`
 	Clear            []string          `arg:"clear" enum:"body|placeholder|properties|anchors"`
 }
@@ -31,14 +32,15 @@ type updateFields struct {
 func (f updateFields) patch(c *call) (p book.Patch, ignored []string, err error) {
 	p = book.Patch{
 		Title: f.Title, Type: f.NodeType, Status: f.Status, Append: f.Append,
-		SetProperties: f.PropertiesPatch, RemoveProperties: f.RemoveProperties,
+		SetProperties: f.PropertiesPatch.Values(), RemoveProperties: f.RemoveProperties,
 	}
 	if p.Replace, err = f.replacement(); err != nil {
 		return p, nil, err
 	}
 	given, empty := f.clearable()
 	cleared := f.Clear
-	if len(empty) == 1 && len(given)+len(cleared) == 0 && !asksSomething(p) {
+	// A null in the patch changes nothing, but whoever sent it meant to.
+	if len(empty) == 1 && len(given)+len(cleared) == 0 && !asksSomething(p) && len(f.PropertiesPatch) == 0 {
 		cleared, empty = empty, nil
 	}
 	for _, field := range given {
@@ -103,7 +105,7 @@ func (f updateFields) set(c *call, p *book.Patch, field string) (err error) {
 		}
 	case "properties":
 		if p.Properties = &f.Properties; len(f.Properties) == 0 {
-			p.Properties, p.SetProperties = &f.PropertiesPatch, nil // cleared, then patched
+			p.Properties, p.SetProperties = new(p.SetProperties), nil // cleared, then patched
 		}
 	case "anchors":
 		if p.Anchors = new([]book.Anchor); len(f.Anchors) > 0 {

@@ -25,7 +25,7 @@ type nodeQueryArgs struct {
 	Filter          map[string]string `arg:"filter" doc:"Exact property values"`
 	Kind            book.Type         `arg:"kind" enum:"section|content"`
 	Status          book.Status       `arg:"status" enum:"active|draft|archived"`
-	Text            string            `arg:"text" doc:"One literal substring of title or body"`
+	Text            string            `arg:"text" text:"exact" doc:"One literal substring of title or body"`
 	VerifiedBefore  string            `arg:"verified_before" doc:"Date; also matches never verified"`
 	LinkedTo        string            `arg:"linked_to" doc:"Has a link to this node"`
 	LinkRel         string            `arg:"link_rel" doc:"Type of that link"`

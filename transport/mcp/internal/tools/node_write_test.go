@@ -101,6 +101,8 @@ func TestAnEmptyValueClearsOnlyWhenAlone(t *testing.T) {
 		`"properties":{},"properties_patch":{"n":"1"}`: "b p map[k:v n:1]",
 		`"body":""`: " p map[k:v]",
 		`"placeholder":"","status":"","properties_patch":{}`: "b  map[k:v]",
+		`"body":"","properties_patch":{"k":null}`:            "b p map[k:v]",
+		`"append":10.0`:   "b10.0 p map[k:v]",
 		`"properties":{}`: "b p map[]",
 		`"title":"T","clear":["body","placeholder","properties"]`:                 "  map[]",
 		`"clear":["body","properties"],"append":"+","properties_patch":{"n":"1"}`: "+ p map[n:1]",

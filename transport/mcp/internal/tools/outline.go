@@ -23,7 +23,7 @@ type outlineArgs struct {
 	Format   string   `arg:"format" enum:"llmtext|json|yaml|ascii|signatures" doc:"Default llmtext"`
 	Depth    *int     `arg:"depth" doc:"Levels; 0 lists files only"`
 	All      bool     `arg:"all" doc:"Also nameless syntax nodes"`
-	Cwd      string   `arg:"cwd" doc:"Base of patterns and printed paths"`
+	Cwd      string   `arg:"cwd" text:"exact" doc:"Base of patterns and printed paths"`
 	Symbol   string   `arg:"symbol" doc:"Name or Type.Method: return its source instead"`
 	inBook
 	paging

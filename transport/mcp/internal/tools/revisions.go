@@ -8,6 +8,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/service"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/args"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/reply"
 )
 
@@ -28,9 +29,9 @@ type proposeArgs struct {
 	Body            *string           `arg:"body"`
 	ClearBody       bool              `arg:"clear_body"`
 	Properties      map[string]string `arg:"properties" doc:"Replaces all properties"`
-	PropertiesPatch map[string]string `arg:"properties_patch"`
+	PropertiesPatch args.Members      `arg:"properties_patch"`
 	Clear           []string          `arg:"clear" enum:"body|properties"`
-	Note            string            `arg:"note" doc:"Why"`
+	Note            string            `arg:"note" text:"exact" doc:"Why"`
 	Replace         bool              `arg:"replace" doc:"Replace a pending revision"`
 	nodeWriteArgs
 }

@@ -12,7 +12,7 @@ func routingTool() Tool {
 		`A Markdown table of which nodes to read in which scene, over all books. It lists nodes with the property routing ("review|deploy").`, genRouting)
 }
 
-func genRouting(c *call, a paging) error {
+func genRouting(c *call, a finePaging) error {
 	shelf, err := c.Service.Shelf(c.ctx)
 	if err != nil {
 		return err
@@ -36,6 +36,7 @@ func genRouting(c *call, a paging) error {
 		return nil
 	}
 	c.out.Print(exchange.RoutingHeader)
-	list(c, a, "rows", routes, func(_ int, route exchange.Route) string { return route.String() + "\n" })
+	c.out.ResumeAt(a.resume())
+	list(c, a.paging, "rows", routes, func(_ int, route exchange.Route) string { return route.String() + "\n" })
 	return nil
 }

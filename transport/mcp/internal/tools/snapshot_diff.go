@@ -19,7 +19,7 @@ type snapshotDiffArgs struct {
 	From         string `arg:"from_ts,required" doc:"Timestamp or unique label"`
 	To           string `arg:"to_ts" doc:"Default: the live book"`
 	ContextLines *int   `arg:"context_lines"`
-	paging
+	finePaging
 }
 
 // snapshotDiff has Matches and NextOffset only where it is one page of several.
@@ -86,7 +86,7 @@ func diffSnapshots(c *call, a snapshotDiffArgs) error {
 	if err != nil {
 		return err
 	}
-	hunks, next := fitHunks(comparison, a.paging, c.out.Room()-reply.Chars(frame))
+	hunks, next := fitHunks(comparison, a.finePaging, c.out.Room()-reply.Chars(frame))
 	result.Diff += hunks
 	if next < comparison.Len() {
 		result.NextOffset = next
@@ -101,10 +101,13 @@ func diffSnapshots(c *call, a snapshotDiffArgs) error {
 
 // fitHunks returns the hunks of a page that fit in room characters of a JSON
 // string, and the index of the next. The first is cut to fit, so paging moves on.
-func fitHunks(comparison report.BookComparison, p paging, room int) (hunks string, next int) {
+func fitHunks(comparison report.BookComparison, p finePaging, room int) (hunks string, next int) {
 	var text strings.Builder
 	for next = p.Offset; next < comparison.Len() && (p.Limit == 0 || next-p.Offset < p.Limit); next++ {
 		hunk := comparison.Hunk(next)
+		if next == p.Offset {
+			hunk = p.resume().Rest(hunk)
+		}
 		chars := encodedChars(hunk)
 		if chars <= room {
 			text.WriteString(hunk)
@@ -117,7 +120,7 @@ func fitHunks(comparison report.BookComparison, p paging, room int) (hunks strin
 		for hunk = reply.Cut(hunk, room); hunk != "" && encodedChars(hunk) > room; {
 			hunk = reply.Cut(hunk, reply.Chars(hunk)*9/10)
 		}
-		return hunk + "\n… (cut at the reply bound; snapshot_dump has the whole node)\n", next + 1
+		return hunk + p.resume().CutLine(hunk), next + 1
 	}
 	return text.String(), next
 }

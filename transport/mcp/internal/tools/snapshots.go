@@ -30,7 +30,7 @@ type snapshotArg struct {
 
 type snapshotCreateArgs struct {
 	inBook
-	Label string `arg:"label"`
+	Label string `arg:"label" text:"exact"`
 }
 
 func createSnapshot(c *call, a snapshotCreateArgs) error {

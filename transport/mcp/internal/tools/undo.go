@@ -22,7 +22,7 @@ type undoArgs struct {
 }
 
 func undo(c *call, a undoArgs) error {
-	var undone service.Commit
+	var undone service.Undone
 	written, err := c.write(a.at().dry(a.DryRun), func(tx *service.Tx) (err error) {
 		undone, err = tx.Undo(a.Version)
 		return err
@@ -34,6 +34,7 @@ func undo(c *call, a undoArgs) error {
 	switch {
 	case len(written.Changes) == 0:
 		c.out.Printf("No change: nothing of %s is left to take back.", commit)
+		c.noteLostLinks(written.After, undone.LostLinks)
 		return nil
 	case a.DryRun:
 		c.out.Printf("Dry run: would undo %s with %d change(s):\n", commit, len(written.Changes))
@@ -44,10 +45,21 @@ func undo(c *call, a undoArgs) error {
 		c.out.Print(overLimit + "\nChanges:\n") // ahead of a list that the reply bound may cut
 	}
 	confirm(c, written.Changes, func(change book.Change) string { return reversal(written, change) })
+	c.noteLostLinks(written.After, undone.LostLinks)
 	if a.DryRun {
 		c.out.Linef("Nothing changed.")
 	}
 	return nil
+}
+
+func (c *call) noteLostLinks(b *book.Book, lost []service.LostLink) {
+	if len(lost) == 0 {
+		return
+	}
+	c.out.Linef("%s left out, as the target was removed later (undo that removal first to keep them):\n", plural(len(lost), "link"))
+	confirm(c, lost, func(l service.LostLink) string {
+		return fmt.Sprintf("- %s —%s→ %s", report.Endpoint(b, l.From), l.Rel, l.Target)
+	})
 }
 
 func reversal(written service.Written, change book.Change) string {

@@ -123,3 +123,17 @@ func TestUndoBringsBackNoLinkToARemovedNode(t *testing.T) {
 	c.ok("node_move", `{"node_id":"Tests","action":"remove"}`)
 	c.contains(c.undoVersion(4), "No change", "version: 5)")
 }
+
+func TestUndoNamesTheLinksThatItCannotBringBack(t *testing.T) {
+	for _, loss := range [][2]string{
+		{"node_move", `{"node_id":"Naming","action":"remove"}`},
+		{"link_remove", `{"from":"Naming","to":"Tests"}`},
+	} {
+		c := newGoBook(t)
+		target := c.node("Tests").ID.String()
+		c.ok("link_add", `{"from":"Naming","to":"Tests","rel":"see_also"}`)
+		c.ok(loss[0], loss[1])
+		c.ok("node_move", `{"node_id":"Tests","action":"remove"}`)
+		c.contains(c.undoVersion(4), "1 link left out", "—see_also→ "+target)
+	}
+}
