@@ -13,8 +13,14 @@ import (
 
 // applyCommit is a whole commit in one statement. Every write hangs on head,
 // which is empty unless the book is at the base version. It gives the book's id,
-// 0 if the book has moved on, and no row if there is no such book.
-const applyCommit = `
+// 0 if the book has moved on, and no row if there is no such book. The server
+// sets up every part at every call, so only applyRemovingCommit can delete.
+const (
+	applyCommit         = commitWrites + commitResult
+	applyRemovingCommit = commitWrites + commitRemovals + commitResult
+)
+
+const commitWrites = `
 	WITH head AS (
 		UPDATE outline_books
 		SET version = $4, commit_id = $5, title = $6, max_depth = $7, archived = $8,
@@ -34,9 +40,13 @@ const applyCommit = `
 		SET parent = excluded.parent, version = excluded.version, updated_at = excluded.updated_at,
 			sort_key = excluded.sort_key, type = excluded.type, status = excluded.status,
 			title = excluded.title, body = excluded.body, details = excluded.details
-	), removed AS (
+	)`
+
+const commitRemovals = `, removed AS (
 		WITH gone AS (SELECT book, unnest($18::uuid[]) AS id FROM head) ` + deleteGone + `
-	)
+	)`
+
+const commitResult = `
 	SELECT coalesce((SELECT book FROM head), 0) FROM outline_books WHERE slug = $1`
 
 // deleteGone looks each node up by its whole key. Given "id = ANY", a planner
@@ -123,10 +133,16 @@ func (l logOn) apply(ctx context.Context, base book.Version, head service.BookIn
 	if err := cmp.Or(changesErr, nodesErr); err != nil {
 		return 0, err
 	}
-	ids, err := selectOfBook[int64](ctx, l.conn, applyCommit, head.Slug, base.Number, base.Commit.String(),
+	statement, args := applyCommit, []any{
+		base.Number, base.Commit.String(),
 		head.Version.Number, head.Version.Commit.String(), head.Title, head.MaxDepth, head.Archived,
 		head.Nodes, head.Active, int64(head.UpdatedAt), len(c.Changes),
-		int64(c.At), c.Tool, c.Author, changes, nodes, uuidArray(removed))
+		int64(c.At), c.Tool, c.Author, changes, nodes,
+	}
+	if len(removed) > 0 {
+		statement, args = applyRemovingCommit, append(args, uuidArray(removed))
+	}
+	ids, err := selectOfBook[int64](ctx, l.conn, statement, head.Slug, args...)
 	if err != nil {
 		return 0, err
 	}
