@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/outlinemcp/outline-mcp/scripts/benchmark/internal/stdio"
 )
@@ -35,7 +36,7 @@ func (r *run) measureWholeBooks() error {
 	}
 	for _, s := range cases(wholeBookWork, []string{""}, large) {
 		// The sizes alternate, so that a slow moment of the machine does not fall on one.
-		for _, size := range []int{medium, large, medium, medium, large, medium, medium, large, medium, medium} {
+		for _, size := range slices.Repeat([]int{medium, large, medium}, 5) {
 			if err := r.withServer(s.store, func(server *stdio.Client) error { return r.measureWork(s.sized(size), server) }); err != nil {
 				return err
 			}
