@@ -21,32 +21,15 @@ import (
 // without changing its meaning. Its errors do not yet name their place.
 type scanner struct {
 	decoder *jsontext.Decoder
-	text    *lineCounter
+	text    *feed
 	// unknown holds the first few keys that were skipped.
 	unknown []string
 }
 
 func newScanner(source io.Reader) *scanner {
-	text := &lineCounter{source: textfile.NewReader(source)}
+	text := &feed{source: textfile.NewReader(source)}
 	// Repeated keys are caught here, where those that differ in case count too.
 	return &scanner{decoder: jsontext.NewDecoder(text, jsontext.AllowDuplicateNames(true)), text: text}
-}
-
-// lineCounter counts the lines handed to the decoder, and keeps the source's error.
-type lineCounter struct {
-	source   io.Reader
-	newlines int
-	err      error
-}
-
-func (c *lineCounter) Read(p []byte) (int, error) {
-	const most = 4 << 10 // bounds what lineAt counts back
-	n, err := c.source.Read(p[:min(len(p), most)])
-	c.newlines += bytes.Count(p[:n], []byte{'\n'})
-	if !errors.Is(err, io.EOF) {
-		c.err = err
-	}
-	return n, err
 }
 
 func (s *scanner) line() int { return s.lineAt(s.decoder.InputOffset()) }
