@@ -102,7 +102,7 @@ var rewrites = []rewrite{
 		"class A\n  def f a; g x, [1, 2], '\\n', /a/i; end\nend",
 	}},
 	{"b.rb#T", "T = <<~X\n  one\nX\n", []string{"# doc\nT   = <<~X\n  one\nX\nputs <<~Y\n two\nY\n"}, []string{"T = <<~X\n  two\nX\n"}},
-	{"c.rb#f", "def f\n  g(<<~X, <<-Y)\n    a #{b}\n\n      c\n  X\n d\n  Y\nend\n", []string{"def f\n    g(<<~X, <<-Y)\n      a #{b}\n\n        c\n    X\n d\n    Y\nend\n"}, []string{
+	{"c.rb#f", "def f\n  g(<<~X, <<-Y)\n    a #{b}\n\n      c\n  X\n d\n  Y\nend\n", []string{"def f\n    g(<<~X, <<-Y) # X\n      a #{b}\n\n        c\n    X\n d\n    Y\nend\n"}, []string{
 		"def f\n  g(<<~X, <<-Y)\n    a #{b}\n\n    c\n  X\n d\n  Y\nend\n",
 		"def f\n  g(<<~X, <<-Y)\n    a #{b}\n\n      c\n  X\n  d\n  Y\nend\n",
 	}},

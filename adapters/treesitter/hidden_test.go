@@ -49,6 +49,7 @@ func TestModuleWrappersDoNotHideDeclarations(t *testing.T) {
 		"(async () => %s)();":             listed,
 		"define(['a'], function (a) %s);": listed,
 		"(function (root, make) { var loader })(this, (function () %s));": listed,
+		"(function (done) %s)(function () { var x });":                    listed,
 		"describe('a', function () %s);":                                  "",
 		"(() => 1)(); run(() => %s);":                                     "",
 	} {

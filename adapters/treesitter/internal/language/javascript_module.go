@@ -21,12 +21,14 @@ func moduleFunction(call node) node {
 	if !isFunctionValue(callee) && callee.Text() != "define" {
 		return node{}
 	}
+	// Of a loader and its factory, or a module and its callback, the larger holds the code.
+	module := callee
 	for argument := range call.Field("arguments").Children() {
-		if factory := unwrapped(argument); isFunctionValue(factory) {
-			return factory
+		if factory := unwrapped(argument); isFunctionValue(factory) && len(factory.Text()) > len(module.Text()) {
+			module = factory
 		}
 	}
-	return callee
+	return module
 }
 
 func isFunctionValue(n node) bool { return n.Is("function_expression", "arrow_function") }

@@ -59,8 +59,16 @@ func rubyHeredoc(body node) string {
 	for file.Parent().Exists() {
 		file = file.Parent()
 	}
+	const nearby = 64 << 10 // so that a file of many heredocs is not searched once for each
 	before := file.Text()[:body.Start()-file.Start()]
-	if strings.HasSuffix(strings.TrimRight(before[:max(0, strings.LastIndex(before, tag))], "'\"`"), "<<~") {
+	before = before[max(0, len(before)-nearby):]
+	opened := func(sign string) (at int) {
+		for _, quote := range []string{"", "'", `"`, "`"} {
+			at = max(at, 1+strings.LastIndex(before, sign+quote+tag))
+		}
+		return at
+	}
+	if opened("<<~") > max(opened("<<-"), opened("<<")) {
 		text = dedented(text)
 	}
 	return text + tag
