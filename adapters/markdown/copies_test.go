@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/mdimport"
 )
 
 // twoCopies returns two copies of the exported book, with the folder that they share.
@@ -56,22 +57,97 @@ func TestAnExportDoesNotOverwriteAnotherCopysWork(t *testing.T) {
 	}
 }
 
-func TestEditsInBothCopiesAreReportedWhicheverIsLater(t *testing.T) {
-	for _, oursLater := range []bool{false, true} {
-		ours, theirs, folder := twoCopies(t)
-		first, second := ours.after(theirs), theirs
-		if oursLater {
-			first, second = theirs.after(ours), ours
+func TestChangesInBothCopiesAreReportedWhicheverIsLater(t *testing.T) {
+	edit := func(text string) func(*desk) { return func(d *desk) { d.update("Deploy", book.Patch{Append: text}) } }
+	move := func(d *desk) { d.move("Deploy", book.Root, 0) }
+	anchor := func(d *desk) { d.update("Deploy", book.Patch{Anchors: &[]book.Anchor{{Target: "a.go"}}}) }
+	for _, changes := range [][2]func(*desk){{edit("1"), edit("2")}, {edit("1"), move}, {move, edit("1")}, {anchor, edit("1")}, {anchor, move}, {move, anchor}} {
+		for _, oursLater := range []bool{false, true} {
+			ours, theirs, folder := twoCopies(t)
+			first, second := ours.after(theirs), theirs
+			if oursLater {
+				first, second = theirs.after(ours), ours
+			}
+			changes[0](first)
+			changes[1](second.after(first))
+			theirs.export(folder)
+			ours.importFolder(folder)
+			equal(t, len(ours.changes), 0)
+			equal(t, ours.kept(), "Deploy: edited in the book")
+			_, err := ours.tryExport(folder)
+			refused(t, err, "Deploy.md")
 		}
-		first.update("Deploy", book.Patch{Append: "1"})
-		second.after(first).update("Deploy", book.Patch{Append: "2"})
-		theirs.export(folder)
-		ours.importFolder(folder)
-		equal(t, len(ours.changes), 0)
-		equal(t, ours.kept(), "Deploy: edited in the book")
-		_, err := ours.tryExport(folder)
-		refused(t, err, "Ops/Deploy.md")
 	}
+}
+
+func TestMovesThatTogetherMakeACycleAreReported(t *testing.T) {
+	ours, theirs, folder := twoCopies(t)
+	ours.move("Ops", ours.titled("Ideas").ID, 0)
+	theirs.after(ours).move("Ideas", ours.titled("Ops").ID, 0)
+	theirs.export(folder)
+	ours.importFolder(folder)
+	equal(t, ours.shape(), "Ideas(Ops(Deploy Backup))")
+	equal(t, ours.kept(), "Ops: edited in the book; Ideas: edited in the book and in the source")
+	_, err := ours.tryExport(folder)
+	refused(t, err, "Ideas.md")
+}
+
+// sync imports the folder and exports to it, and checks that nothing was left alone.
+func (d *desk) sync(folder string) {
+	d.t.Helper()
+	d.importFolder(folder)
+	equal(d.t, d.kept(), "")
+	d.export(folder)
+}
+
+func TestWorkByHandReachesBothCopies(t *testing.T) {
+	for _, byHand := range []func(folder string, other *desk){
+		func(folder string, _ *desk) { must(t, os.Remove(filepath.Join(folder, "Ops/Deploy.md"))) },
+		func(folder string, _ *desk) { rename(t, folder, "Ops/Deploy.md", "Deploy.md") },
+		func(folder string, other *desk) {
+			editFile(t, folder, "Ops/Deploy.md", "push", "pull")
+			other.importFolder(folder)
+			editFile(t, folder, "Ops/Deploy.md", "pull", "fetch")
+		},
+	} {
+		for _, seenFirst := range []bool{false, true} {
+			ours, theirs, folder := twoCopies(t)
+			ours.update("Deploy", book.Patch{Append: "!"})
+			ours.export(folder)
+			if seenFirst {
+				theirs.sync(folder)
+			}
+			byHand(folder, ours.after(theirs))
+			theirs.after(ours).sync(folder)
+			ours.after(theirs).sync(folder)
+			sameBook(t, ours.Book, theirs.Book)
+		}
+	}
+}
+
+func TestAHandEditCountsAgainAfterTheBookTookItBack(t *testing.T) {
+	d, folder := exported(t)
+	for range 2 {
+		editFile(t, folder, "Ops/Backup.md", "nightly", "hourly")
+		_, err := d.tryExport(folder)
+		refused(t, err, "was edited after")
+		must(t, os.Remove(filepath.Join(folder, "Ideas.md")))
+		d.sync(folder)
+		equal(t, d.titled("Backup").Body+" "+d.shape(), "hourly Ops(Deploy Backup) Ideas†")
+		d.update("Backup", book.Patch{Body: new("nightly")})
+		d.update("Ideas", book.Patch{Status: book.Active})
+		d.export(folder)
+	}
+}
+
+func TestAnExportThatWasImportedUnderAParentStaysThere(t *testing.T) {
+	d, folder := exported(t)
+	host := newDesk(t)
+	must(t, host.merge(readFolder(t, folder), mdimport.Options{Parent: host.create(book.Root, "Home", "")}))
+	d.update("Ops", book.Patch{Body: new("later")})
+	d.export(folder)
+	host.importFolder(folder)
+	equal(t, host.shape()+" "+host.titled("Ops").Body, "Home(Ops(Deploy Backup) Ideas) later")
 }
 
 func TestALaterExportKeepsTheBooksLinksAndRevisionUntilItIsApproved(t *testing.T) {
@@ -118,6 +194,9 @@ func TestAPartOfAnExportMovesNothing(t *testing.T) {
 		theirs.after(ours).update("Deploy", book.Patch{Body: new("later")})
 		theirs.export(folder)
 		ours.importFolder(part)
+		equal(t, len(ours.changes), 0)
+		equal(t, ours.kept(), "Deploy: "+string(mdimport.NoLineage))
+		ours.importFolder(folder)
 		sameBook(t, ours.Book, theirs.Book)
 
 		editFile(t, folder, "Ops/Deploy.md", "later", "by hand")

@@ -58,7 +58,7 @@ type folderWriter struct {
 	ours []string
 	// theirs are all other files; they and the folders are filed by folded path.
 	theirs, folders map[string]bool
-	lineages        map[book.ID][]mdimport.State
+	lineages        map[book.ID]mdimport.Lineage
 	planned         []manifestFile
 	report          FolderReport
 }
@@ -91,9 +91,7 @@ func (w *folderWriter) survey(ctx context.Context) error {
 		if err := w.checkKnown(file, n); err != nil {
 			return err
 		}
-		if w.ours = append(w.ours, onDisk[file]); n != nil {
-			w.lineages[id] = file.Exported.LineageAfter(w.lineages[id], n)
-		}
+		w.ours = append(w.ours, onDisk[file])
 	}
 	return nil
 }
@@ -109,11 +107,11 @@ func (w *folderWriter) checkKnown(file *mdimport.Note, n *book.Node) error {
 	if known, err := file.Exported.KnownTo(n, past); known || err != nil {
 		return err
 	}
-	how := "comes from another copy of the book"
+	how := "comes from another copy of the book, or from before it was restored"
 	if file.Exported.Edited() {
 		how = "was edited after it was exported"
 	}
-	return fault.Conflict.Errorf("%s %s, and the book does not have that change. Nothing was written: import the folder first, or pass --force to overwrite it",
+	return fault.Conflict.Errorf("%s %s, and the book has no record of that state. Nothing was written: import the folder first. If that leaves the node alone, --force on the import lets the file win, and on the export the book",
 		path.Join(w.root.Name(), file.Path), how)
 }
 
@@ -181,7 +179,7 @@ func (w *folderWriter) plan(parent book.ID, folder, own string) {
 			file := foldName(fileOf(name))
 			return !w.theirs[file] && !w.folders[file] && (!branches || !w.theirs[foldName(path.Join(folder, name))])
 		})
-		w.planned = append(w.planned, manifestFile{Path: fileOf(name), ID: n.ID, Sum: mdimport.Sum(n), Earlier: w.lineages[n.ID]})
+		w.planned = append(w.planned, listedFile(fileOf(name), n, w.lineages[n.ID]))
 		if branches {
 			w.plan(n.ID, path.Join(folder, name), name)
 		}

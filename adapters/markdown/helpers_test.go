@@ -125,10 +125,16 @@ func (d *desk) importFiles(f files) {
 	d.twice(func() { d.importWith(f, mdimport.Options{}) })
 }
 
+func readFolder(t tester, folder string) *mdimport.Source {
+	t.Helper()
+	source, err := markdown.Reader{}.ReadPath(context.Background(), os.DirFS(filepath.Dir(folder)), filepath.Base(folder), mdimport.ReadOptions{})
+	must(t, err)
+	return source
+}
+
 func (d *desk) importFolder(folder string) {
 	d.t.Helper()
-	source, err := markdown.Reader{}.ReadPath(context.Background(), os.DirFS(filepath.Dir(folder)), filepath.Base(folder), mdimport.ReadOptions{})
-	must(d.t, err)
+	source := readFolder(d.t, folder)
 	d.twice(func() { must(d.t, d.merge(source, mdimport.Options{})) })
 }
 

@@ -35,9 +35,14 @@ type manifestHeader struct {
 type manifestFile struct {
 	Path string  `json:"path"`
 	ID   book.ID `json:"id"`
-	Sum  string  `json:"sum"`
-	// Earlier is the file's lineage.
-	Earlier []mdimport.State `json:"earlier,omitempty"`
+	mdimport.State
+	Earlier mdimport.Lineage `json:"earlier,omitempty"`
+}
+
+func listedFile(name string, n *book.Node, lineage mdimport.Lineage) manifestFile {
+	lineage = lineage.Then(n)
+	last := len(lineage) - 1
+	return manifestFile{name, n.ID, lineage[last], lineage[:last]}
 }
 
 // readManifest returns nil for a folder that has none.
@@ -82,11 +87,7 @@ func (m *manifest) encode() (string, error) {
 }
 
 func (m *manifest) export() *mdimport.Export {
-	export := &mdimport.Export{Title: m.Title, MaxDepth: m.MaxDepth, Sums: make(map[book.ID]string, len(m.files)), Lineages: m.lineages()}
-	for _, file := range m.files {
-		export.Sums[file.ID] = file.Sum
-	}
-	return export
+	return &mdimport.Export{Title: m.Title, MaxDepth: m.MaxDepth, Lineages: m.lineages()}
 }
 
 // paths returns where each node was written. m may be nil.
@@ -100,14 +101,12 @@ func (m *manifest) paths() map[book.ID]string {
 	return paths
 }
 
-// lineages returns the earlier states of the files that have any. m may be nil.
-func (m *manifest) lineages() map[book.ID][]mdimport.State {
-	lineages := map[book.ID][]mdimport.State{}
+// lineages returns the states that each file has had. m may be nil.
+func (m *manifest) lineages() map[book.ID]mdimport.Lineage {
+	lineages := map[book.ID]mdimport.Lineage{}
 	if m != nil {
 		for _, file := range m.files {
-			if len(file.Earlier) > 0 {
-				lineages[file.ID] = file.Earlier
-			}
+			lineages[file.ID] = append(file.Earlier, file.State)
 		}
 	}
 	return lineages

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -35,8 +36,21 @@ type baseline struct {
 // taken is the last hand edit that a node took from an exported file.
 type taken struct {
 	of      string // the Sum that the file was exported with
+	at      string // the stamp that it was exported with
 	content string // the Sum that the node was given
 	parent  string // digest
+}
+
+func (t taken) madeOn(exported State) bool { return t.of == exported.Sum && t.at == stampOf(exported) }
+
+func stampOf(s State) string { return strconv.FormatInt(int64(s.UpdatedAt), 10) }
+
+// lastTaken returns what n last took from a file that was exported in that state and under that parent.
+func lastTaken(n *book.Node, exported State, parent book.ID) taken {
+	if last := baselineOf(n).taken; last.madeOn(exported) {
+		return last
+	}
+	return taken{exported.Sum, stampOf(exported), exported.Sum, digestID(parent)}
 }
 
 func digest(texts ...string) string {
@@ -72,7 +86,7 @@ type storedField struct {
 func (b *baseline) scalars() []storedField {
 	return []storedField{
 		{"t", &b.title}, {"b", &b.body}, {"y", (*string)(&b.kind)}, {"p", &b.parent}, {"r", &b.rank}, {"g", (*string)(&b.gone)},
-		{"xo", &b.taken.of}, {"xc", &b.taken.content}, {"xp", &b.taken.parent},
+		{"xo", &b.taken.of}, {"xa", &b.taken.at}, {"xc", &b.taken.content}, {"xp", &b.taken.parent},
 	}
 }
 

@@ -11,15 +11,13 @@ func (m *merge) mergeExported(it *item) error {
 	if old == nil || m.Force || it.Exported.succeeds(old, m.lineage(it.id)) {
 		return m.takeWhole(it, old)
 	}
-	d, base := m.draft(old), baselineOf(old)
-	last := base.taken
-	if last.of != it.Exported.Sum {
-		last = taken{it.Exported.Sum, it.Exported.Sum, digestID(file.Parent)}
-	}
-	now := taken{last.of, Sum(file), digestID(m.parentOfFile(it))}
+	d, last := m.draft(old), lastTaken(old, it.Exported.state(), file.Parent)
+	now := m.takenFrom(it)
 
 	switch ours := Sum(old); {
-	case ours == now.content:
+	case ours == now.content && (m.touched(it) || file.UpdatedAt == old.UpdatedAt || it.Exported.agreesWith(old)):
+	case now.content == last.content && m.source.Export == nil && file.UpdatedAt > old.UpdatedAt:
+		m.report.keep(it.id, NoLineage)
 	case now.content == last.content:
 		m.report.keep(it.id, EditedInBook)
 	case ours != last.content && ours != last.of:
@@ -46,17 +44,35 @@ func (m *merge) mergeExported(it *item) error {
 	return d.CheckLimits(old)
 }
 
-func (m *merge) lineage(id book.ID) []State {
+func (m *merge) lineage(id book.ID) Lineage {
 	if m.source.Export == nil {
 		return nil
 	}
 	return m.source.Export.Lineages[id]
 }
 
-// outOfContext reports whether a file's place says nothing about its node's, as
-// when a part of an export is imported, or the folder around one.
+// outOfContext reports whether a file's place says nothing about its node's: a part
+// of an export is imported, or the folder around one, or the export was imported under a parent before.
 func (m *merge) outOfContext(it *item) bool {
-	return m.source.Export == nil && m.Parent == book.Root && m.book.Node(it.id) != nil && (it.parent == nil || it.parent.Exported == nil)
+	n := m.book.Node(it.id)
+	switch {
+	case n == nil || m.Parent != book.Root:
+		return false
+	case m.source.Export == nil:
+		return it.parent == nil || it.parent.Exported == nil
+	}
+	return !m.Force && it.parent == nil && n.Parent != book.Root && !m.wasExported(n.Parent) && it.Exported.Node.Parent == book.Root
+}
+
+// touched reports whether a person edited or moved the file.
+func (m *merge) touched(it *item) bool {
+	return it.Exported.Edited() || m.parentOfFile(it) != it.Exported.Node.Parent
+}
+
+// takenFrom describes the file as it is now.
+func (m *merge) takenFrom(it *item) taken {
+	exported := it.Exported.state()
+	return taken{exported.Sum, stampOf(exported), Sum(it.Exported.Node), digestID(m.parentOfFile(it))}
 }
 
 func (m *merge) parentOfFile(it *item) book.ID {
@@ -80,16 +96,16 @@ func (m *merge) takeWhole(it *item, old *book.Node) error {
 			m.keepUnstamped(d, old)
 		}
 	}
-	if !it.Exported.Edited() {
+	if !it.Exported.Edited() && (old == nil || !m.touched(it)) {
 		return nil
 	}
-	if old == nil || Sum(old) != Sum(file) {
+	if old == nil || Sum(old) != Sum(file) || it.seat && old.Parent != it.parentOr(m.Parent) {
 		d.stamped = false
 	} else {
 		d.UpdatedAt = old.UpdatedAt
 	}
 	m.linkHandWritten(it, d)
-	m.remember(d, it.Path, taken{it.Exported.Sum, Sum(file), digestID(m.parentOfFile(it))})
+	m.remember(d, it.Path, m.takenFrom(it))
 	return d.CheckLimits(old)
 }
 

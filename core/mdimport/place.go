@@ -52,6 +52,9 @@ func (m *merge) place() error {
 		// A move in the book may have turned the two upside down.
 		if it.seat = !d.seated && !m.within(parent, it.id); it.seat {
 			d.Parent, d.seated = parent, true
+		} else if d.stamped && !d.seated {
+			d.UpdatedAt = m.book.Node(it.id).UpdatedAt // so that an export does not take the file for its own
+			m.report.keep(it.id, EditedInBoth)
 		}
 	}
 	s := seating{before: map[book.ID][]book.ID{}, after: map[book.ID][]book.ID{}, last: map[book.ID][]book.ID{}}

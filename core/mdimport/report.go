@@ -38,6 +38,7 @@ const (
 	EditedInBook  Reason = "edited in the book"
 	EditedInBoth  Reason = "edited in the book and in the source"
 	LinksDiffer   Reason = "its links or pending revision differ from the file's"
+	NoLineage     Reason = "the file is later, but only the whole export tells whether it builds on the node"
 	GoneButEdited Reason = "gone from the source, but edited in the book"
 	GoneButHolds  Reason = "gone from the source, but has nodes under it that stay"
 )

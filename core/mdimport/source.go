@@ -98,8 +98,6 @@ func (e *Exported) Edited() bool { return Sum(e.Node) != e.Sum }
 type Export struct {
 	Title    string
 	MaxDepth int
-	// Sums has the Sum of each node that was written.
-	Sums map[book.ID]string
-	// Lineages has the states that each node's file had in earlier exports.
-	Lineages map[book.ID][]State
+	// Lineages has one, never empty, for each node that was written.
+	Lineages map[book.ID]Lineage
 }

@@ -2,6 +2,7 @@ package mdimport
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 )
@@ -24,14 +25,11 @@ func (m *merge) archiveVanished() {
 		if !absent(v) {
 			continue
 		}
-		sum := m.source.Export.Sums[v.ID]
-		last := baselineOf(v).taken
-		if last.of != sum {
-			last = taken{sum, sum, digestID(v.Parent)}
-		}
-		consider(v.ID, !m.Force && Sum(v) != last.content, func(d *draft) {
+		lineage := m.lineage(v.ID)
+		last := lastTaken(v, lineage[len(lineage)-1], v.Parent)
+		consider(v.ID, !m.Force && Sum(v) != last.content && !slices.Contains(lineage, stateOf(v)), func(d *draft) {
 			d.Status = book.Archived
-			m.remember(d, "", taken{sum, Sum(&d.Node), last.parent})
+			m.remember(d, "", taken{last.of, last.at, Sum(&d.Node), last.parent})
 		})
 	}
 	for _, e := range m.earlier {
@@ -55,9 +53,7 @@ func (m *merge) archiveVanished() {
 	}
 }
 
-func (m *merge) wasExported(id book.ID) bool {
-	return m.source.Export != nil && m.source.Export.Sums[id] != ""
-}
+func (m *merge) wasExported(id book.ID) bool { return len(m.lineage(id)) > 0 }
 
 // exportedNodes yields, in book order, the nodes that the folder was given files for.
 func (m *merge) exportedNodes() iter.Seq[*book.Node] {
