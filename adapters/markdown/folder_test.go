@@ -146,10 +146,13 @@ func TestImportingAnOldExportUndoesNothing(t *testing.T) {
 	d.create(d.titled("Ops").ID, "Newer", "")
 	must(t, d.try(func(e *book.Editor) error {
 		_, err := e.Link(d.titled("Ideas").ID, d.titled("Ops").ID, "depends_on")
+		must(t, err)
+		_, err = e.Link(d.titled("Backup").ID, d.titled("Ops").ID, "depends_on")
 		return err
 	}))
 	d.importFolder(folder)
 	equal(t, len(d.changes), 0)
+	equal(t, d.kept(), "Backup: edited in the book; Ideas: its links or pending revision differ from the file's")
 }
 
 func TestACheckoutWithCRLFImportsAsItWasWritten(t *testing.T) {

@@ -43,7 +43,12 @@ const (
 	GoneButHolds  Reason = "gone from the source, but has nodes under it that stay"
 )
 
-func (r *Report) keep(id book.ID, why Reason) { r.Kept = append(r.Kept, Kept{id, why}) }
+// keep gives a node one line, with the first reason found.
+func (r *Report) keep(id book.ID, why Reason) {
+	if last := len(r.Kept) - 1; last < 0 || r.Kept[last].Node != id {
+		r.Kept = append(r.Kept, Kept{id, why})
+	}
+}
 
 func (r *Report) count(old, now *book.Node, changed, inSource bool) {
 	switch {

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 )
@@ -64,12 +65,16 @@ func TestEachLimitHoldsExactlyUnderAMemoryCap(t *testing.T) {
 	contains(t, u.fails(1, "call", "node_create", `{"book":"nodes","title":"one more"}`), "limit of 200000")
 }
 
-func TestTheLineLimitHoldsExactlyUnderAMemoryCap(t *testing.T) {
-	line := func(size int) string {
-		empty := requestLine(2, "tools/call", callParams("import", `{"content":`+padded(100)+`}`))
-		return requestLine(2, "tools/call", callParams("import", `{"content":`+padded(100+size-len(empty)+len("\n"))+`}`))
+// importLine returns a request of exactly size bytes, and a line end.
+func importLine(size int) string {
+	request := func(content string) string {
+		return requestLine(2, "tools/call", callParams("import", `{"content":`+content+`}`))
 	}
-	input := requestLine(1, "tools/call", callParams("init", `{"slug":"b","title":"B"}`)) + line(16<<20+1) + line(16<<20)
+	return request(padded(100 + size - len(request(padded(100))) + len("\n")))
+}
+
+func TestTheLineLimitHoldsExactlyUnderAMemoryCap(t *testing.T) {
+	input := requestLine(1, "tools/call", callParams("init", `{"slug":"b","title":"B"}`)) + importLine(16<<20+1) + importLine(16<<20)
 	o := newUser(t).underMemoryCap().run(input)
 	replies := strings.Split(strings.TrimSpace(o.stdout), "\n")
 	if o.status != 0 || len(replies) != 3 {
@@ -77,4 +82,15 @@ func TestTheLineLimitHoldsExactlyUnderAMemoryCap(t *testing.T) {
 	}
 	contains(t, replies[1], "16 MiB")
 	contains(t, replies[2], "1 created", "version: 2")
+}
+
+func TestTheRequestLimitHoldsExactlyUnderAMemoryCap(t *testing.T) {
+	c := newUser(t).underMemoryCap().serveHTTP().client("").initialized()
+	c.ok("init", `{"slug":"b","title":"B"}`)
+	post := func(size int) string {
+		status, _, body := c.do(c.newRequest(http.MethodPost, "/mcp", strings.NewReader(strings.TrimSuffix(importLine(size), "\n"))))
+		return fmt.Sprint("status ", status, ": ", body)
+	}
+	contains(t, post(16<<20+1), "status 413", "16 MiB")
+	contains(t, post(16<<20), "status 200", "1 created", "version: 2")
 }
