@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/briefing"
 	"github.com/outlinemcp/outline-mcp/core/exchange"
 	"github.com/outlinemcp/outline-mcp/core/health"
+	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/search"
+	"github.com/outlinemcp/outline-mcp/core/textdiff"
 )
 
 func must[T any](value T, err error) T {
@@ -52,4 +56,35 @@ func Example() {
 	//
 	// - [ ] Deploy from main
 	//   We deploy services from main only.
+}
+
+func teamNotes() *book.Book {
+	edit := must(book.New("team", "Team Notes", book.DefaultDepth)).Edit(book.Actor{Name: "kim"}, 1)
+	rule := map[string]string{book.PropertyInject: "true"}
+	must(edit.Create(book.Root, book.Last, book.NewNode{Title: "Deploy from main", Body: "Only from main.", Properties: rule}))
+	return edit.Book()
+}
+
+// A briefing is what a model reads first.
+func Example_briefing() {
+	options := briefing.Options{Opening: "Team Notes", Budget: briefing.HookBudget, SkipToc: true}
+	for _, rule := range briefing.Rules(teamNotes()) {
+		fmt.Println(rule.Title)
+	}
+	fmt.Println(strings.Contains(briefing.Compose(context.Background(), teamNotes(), options), "Only from main."))
+	// Output:
+	// Deploy from main
+	// true
+}
+
+// A comparison has typed lines, so a view can colour them.
+func Example_comparison() {
+	before := &book.Node{Title: "Deploy", Body: "On Fridays."}
+	after := &book.Node{Title: "Deploy", Body: "Never\u200b on Fridays."}
+	for _, line := range (report.Comparison{}).Lines(before, after) {
+		if line.Kind == textdiff.Added {
+			fmt.Println(report.Visible(line.Text))
+		}
+	}
+	// Output: +Never\u200b on Fridays.
 }

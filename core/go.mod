@@ -12,3 +12,5 @@ require (
 	golang.org/x/text v0.44.0
 	pgregory.net/rapid v1.3.0
 )
+
+require github.com/bmatcuk/doublestar/v4 v4.10.7

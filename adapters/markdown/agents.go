@@ -11,7 +11,9 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/delivery"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/mdlimit"
 )
 
 const (
@@ -20,13 +22,15 @@ const (
 	byteOrderMark = "\ufeff"
 )
 
-// RuleBlock returns the book's injected rules, in book order, between the two marker comments.
-func RuleBlock(b *book.Book) string {
+// RuleBlock returns the book's rules, as delivery.Rules orders them, between the two marker comments.
+func RuleBlock(b *book.Book) string { return ruleBlock(b, delivery.Rules(b)) }
+
+func ruleBlock(b *book.Book, rules []delivery.Note) string {
 	var block strings.Builder
 	block.WriteString(beginMarker + "\n<!-- Written by `outline-mcp export --format agents`. Edit the rules in book '" + b.Slug() + "', not here. -->\n\n")
-	for _, rule := range b.Injected() {
-		block.WriteString("## " + book.OneLine(rule.Title) + "\n\n")
-		body := trimBlankLines(lineEnds.Replace(rule.Body))
+	for _, rule := range rules {
+		block.WriteString(rule.Heading() + "\n\n")
+		body := trimBlankLines(lineEnds.Replace(rule.Node.Body))
 		if body == "" {
 			continue
 		}
@@ -41,39 +45,84 @@ func RuleBlock(b *book.Book) string {
 	return block.String() + endMarker + "\n"
 }
 
-// WriteAgents puts the RuleBlock into a file, in place of the one it has or else
-// at its end, and leaves every other byte as it is. It creates the file if need
-// be, replaces it atomically, and reports whether it changed.
-func WriteAgents(b *book.Book, name string) (changed bool, err error) {
-	target, old := name, []byte(nil)
-	switch info, err := os.Stat(name); {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return false, unreadable(name, err)
-	case !info.Mode().IsRegular():
-		return false, fault.Invalid.Errorf("%s is not a regular file: name a file such as AGENTS.md", name)
-	default:
-		// CLAUDE.md is often a link to AGENTS.md, and must stay one.
-		if target, err = filepath.EvalSymlinks(name); err == nil {
-			old, err = os.ReadFile(target)
-		}
-		if err != nil {
-			return false, unreadable(name, err)
-		}
-	}
-	text, err := withRuleBlock(string(old), RuleBlock(b))
+// AgentsExport is what exporting a book's rules would do to a file.
+type AgentsExport struct {
+	// Rules counts those in the block, and Repeated those that are left out because the file has them already.
+	Rules, Repeated int
+	// Changed is false for a file that is up to date.
+	Changed bool
+	// End is the size in bytes of the new file up to the end of its block, or 0 without one.
+	End int
+
+	target, text string
+}
+
+// PlanAgents puts the book's rules in place of a file's block, or else at its
+// end, and leaves every other byte as it is. It writes nothing.
+func PlanAgents(b *book.Book, name string) (*AgentsExport, error) {
+	target, old, err := readAgents(name)
 	if err != nil {
-		return false, fault.Invalid.Errorf("%s was left as it is: %w", name, err)
+		return nil, err
 	}
-	if text == string(old) {
-		return false, nil
+	all, own := delivery.Rules(b), withoutRuleBlocks(old)
+	rules := withoutRepeats(all, own)
+	text, err := withRuleBlock(old, ruleBlock(b, rules))
+	if err != nil {
+		return nil, fault.Invalid.Errorf("%s was left as it is: %w", name, err)
 	}
-	folder, err := openFolder(filepath.Dir(target))
+	export := &AgentsExport{Rules: countTops(rules), Repeated: countTops(all) - countTops(rules), target: target, text: text}
+	if export.Rules == 0 && export.Repeated > 0 && old == own {
+		export.text = old // it needs no empty block
+	}
+	if spans, _ := ruleBlocks(export.text); len(spans) > 0 {
+		export.End = spans[0].to
+	}
+	export.Changed = export.text != old
+	return export, nil
+}
+
+// Write creates the file if need be, or replaces it atomically if it changed.
+func (e *AgentsExport) Write() error {
+	if !e.Changed {
+		return nil
+	}
+	folder, err := openFolder(filepath.Dir(e.target))
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return replaceFile(folder, filepath.Base(e.target), e.text, true)
+}
+
+// WriteAgents carries out PlanAgents, and reports whether the file changed.
+func WriteAgents(b *book.Book, name string) (changed bool, err error) {
+	export, err := PlanAgents(b, name)
 	if err != nil {
 		return false, err
 	}
-	defer folder.Close()
-	return true, replaceFile(folder, filepath.Base(target), text, true)
+	return export.Changed, export.Write()
+}
+
+// readAgents returns the file to write and its text, which is "" for a new one.
+func readAgents(name string) (target, text string, err error) {
+	switch info, err := os.Stat(name); {
+	case errors.Is(err, fs.ErrNotExist):
+		return name, "", nil
+	case err != nil:
+		return "", "", unreadable(name, err)
+	case !info.Mode().IsRegular():
+		return "", "", fault.Invalid.Errorf("%s is not a regular file: name a file such as AGENTS.md", name)
+	}
+	// CLAUDE.md is often a link to AGENTS.md, and must stay one.
+	target, err = filepath.EvalSymlinks(name)
+	if err != nil {
+		return "", "", unreadable(name, err)
+	}
+	content, err := os.ReadFile(target)
+	if err != nil {
+		return "", "", unreadable(name, err)
+	}
+	return target, string(content), nil
 }
 
 func withRuleBlock(text, block string) (string, error) {
@@ -111,7 +160,7 @@ func ruleBlocks(text string) (spans []span, unclosed bool) {
 	}
 	at := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
 	fenced := map[int]bool{}
-	for block := commonMark.ParseStringSource(text[at:]).FirstChild(); block != nil; block = block.NextSibling() {
+	for block := commonMark.Parse(mdlimit.Flatten(text[at:])).FirstChild(); block != nil; block = block.NextSibling() {
 		if code, ok := block.(*ast.CodeBlock); ok {
 			for _, line := range code.Value.Segments() {
 				fenced[at+line.Start] = true

@@ -69,3 +69,25 @@ func TestExportedRulesAreNotImportedBack(t *testing.T) {
 	d.importFolder(folder)
 	equal(t, len(d.changes), 0)
 }
+
+func TestAgentsExportDoesNotRepeatTheFilesOwnRules(t *testing.T) {
+	const own = "Read this first.\r\n\r\n# Project\r\n\r\n## Tests\r\nRun them.\r\n\r\n### Never skip one\r\n\r\nDeploys\r\n-------\r\nFrom main."
+	d, folder := newDesk(t), t.TempDir()
+	file := filepath.Join(folder, "AGENTS.md")
+	writeFile(t, folder, "AGENTS.md", own)
+	d.importFolder(folder)
+	changed, err := markdown.WriteAgents(d.Book, file)
+	must(t, err)
+	equal(t, changed, false)
+
+	d.update("Deploys", book.Patch{Body: new("From a tag.")})
+	d.create(book.Root, "Linters", "Run them.")
+	d.update("Linters", inject)
+	for _, wantChange := range []bool{true, false} {
+		changed, err = markdown.WriteAgents(d.Book, file)
+		must(t, err)
+		equal(t, changed, wantChange)
+	}
+	_, block, _ := strings.Cut(strings.ReplaceAll(readFile(t, folder, "AGENTS.md"), "\r", ""), "not here. -->\n\n")
+	equal(t, block, "## AGENTS\n\n### Project\n\n#### Deploys\n\nFrom a tag.\n\n## Linters\n\nRun them.\n\n<!-- outline-mcp:end -->\n")
+}

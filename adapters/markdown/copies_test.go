@@ -15,6 +15,7 @@ func twoCopies(t *testing.T) (ours, theirs *desk, folder string) {
 	ours, folder = exported(t)
 	theirs = newDesk(t)
 	theirs.importFolder(folder)
+	ours.records, theirs.records = t.TempDir(), t.TempDir()
 	return ours, theirs, folder
 }
 
@@ -103,7 +104,7 @@ func (d *desk) sync(folder string) {
 func TestWorkByHandReachesBothCopies(t *testing.T) {
 	for _, byHand := range []func(folder string, other *desk){
 		func(folder string, _ *desk) { must(t, os.Remove(filepath.Join(folder, "Ops/Deploy.md"))) },
-		func(folder string, _ *desk) { rename(t, folder, "Ops/Deploy.md", "Deploy.md") },
+		func(folder string, _ *desk) { moveFile(t, folder, "Ops/Deploy.md", "Deploy.md") },
 		func(folder string, other *desk) {
 			editFile(t, folder, "Ops/Deploy.md", "push", "pull")
 			other.importFolder(folder)

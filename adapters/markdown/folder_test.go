@@ -33,7 +33,7 @@ func listing(t tester, folder string) string {
 	return strings.Join(names, "|")
 }
 
-func rename(t *testing.T, folder, from, to string) {
+func moveFile(t *testing.T, folder, from, to string) {
 	must(t, os.Rename(filepath.Join(folder, from), filepath.Join(folder, to)))
 }
 
@@ -103,8 +103,8 @@ func TestEditsInAnExportedFolderAreImported(t *testing.T) {
 func TestRenamesMovesAdditionsAndDeletionsAreImported(t *testing.T) {
 	d, folder := exported(t)
 	first := d.Book
-	rename(t, folder, "Ideas.md", "Ops/Plans.md")
-	rename(t, folder, "Ops", "Running")
+	moveFile(t, folder, "Ideas.md", "Ops/Plans.md")
+	moveFile(t, folder, "Ops", "Running")
 	writeFile(t, folder, "Running/New.md", "# Part\n[[Plans]]")
 	writeFile(t, folder, "Running/Deploy 1.md", readFile(t, folder, "Running/Deploy.md"))
 	backup := readFile(t, folder, "Running/Backup.md")
@@ -115,7 +115,7 @@ func TestRenamesMovesAdditionsAndDeletionsAreImported(t *testing.T) {
 	equal(t, d.linksOf("Part"), "Plans")
 
 	writeFile(t, folder, "Running/Backup.md", backup)
-	rename(t, folder, "Running/Plans.md", "Plans.md")
+	moveFile(t, folder, "Running/Plans.md", "Plans.md")
 	d.importFolder(folder)
 	const shape = "Running(Deploy Deploy 1 New(Part) Backup) Plans"
 	equal(t, d.shape(), shape)

@@ -21,6 +21,9 @@ type FolderOptions struct {
 	// Past yields the earlier states of a node. It tells the book's own old files
 	// from those that another copy of the book wrote; without it, all pass for the former.
 	Past func(book.ID) iter.Seq2[*book.Node, error]
+	// Records, unless "", is a folder in which to note what was written. With it, and a
+	// Past that goes from newest to oldest, an export refuses to undo a revert of the last.
+	Records string
 	// Progress, if set, is called after each node.
 	Progress func(done, total int)
 }
@@ -93,7 +96,7 @@ func (w *folderWriter) survey(ctx context.Context) error {
 		}
 		w.ours = append(w.ours, onDisk[file])
 	}
-	return nil
+	return w.checkNotTakenBack(listed, chosen)
 }
 
 func (w *folderWriter) checkKnown(file *mdimport.Note, n *book.Node) error {
@@ -236,11 +239,16 @@ func (w *folderWriter) removeStale() error {
 }
 
 func (w *folderWriter) list(files []manifestFile) error {
-	listing, err := (&manifest{manifestHeader{manifestFormat, w.book.Title(), w.book.Head().MaxDepth}, files}).encode()
-	if err == nil {
-		_, err = w.put(manifestName, listing)
+	listed := manifest{manifestHeader{manifestFormat, w.book.Head().Settings}, files}
+	listing, err := listed.encode()
+	if err != nil {
+		return err
 	}
-	return err
+	if _, err := w.put(manifestName, listing); err != nil {
+		return err
+	}
+	w.saveRecord(listing)
+	return nil
 }
 
 func (w *folderWriter) put(name, content string) (changed bool, err error) {

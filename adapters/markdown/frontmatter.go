@@ -1,10 +1,11 @@
 package markdown
 
 import (
+	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
-
-	"github.com/goccy/go-yaml"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 )
@@ -40,26 +41,26 @@ type frontMatter struct {
 	rest string
 }
 
-var entryStart = lazyPattern(`^("[^"]+"|'[^']+'|[^\s#"'-](?:[^:]|:\S)*?)[ \t]*:(?:[ \t]+|$)`)
+var entryStart = regexp.MustCompile(`^("[^"]+"|'[^']+'|[^\s#"'-](?:[^:]|:\S)*?)[ \t]*:(?:[ \t]+|$)`)
 
 func parseFrontMatter(front string) (matter frontMatter) {
 	matter.found = strings.TrimSpace(front) == ""
 	var rest strings.Builder
 	for _, entry := range entries(front) {
 		first, more, _ := strings.Cut(entry, "\n")
-		head := entryStart().FindStringSubmatch(first)
+		head := entryStart.FindStringSubmatch(first)
 		if head == nil {
 			rest.WriteString(entry)
 			continue
 		}
 		matter.found = true
-		if !matter.add(unquote(head[1]), strings.TrimSpace(first[len(head[0]):]), more) {
+		v := valueOf(strings.TrimSpace(first[len(head[0]):]), trimBlankLines(more))
+		if !matter.add(unquote(head[1]), v) {
 			rest.WriteString(entry)
+			continue
 		}
-	}
-	if always := strings.Fields(matter.properties["alwaysApply"]); len(always) > 0 && strings.EqualFold(always[0], "true") {
-		if _, set := matter.properties[book.PropertyInject]; !set {
-			matter.properties[book.PropertyInject] = "true"
+		for _, comment := range v.comments {
+			rest.WriteString(comment + "\n")
 		}
 	}
 	if lines := trimBlankLines(rest.String()); lines != "" {
@@ -68,27 +69,54 @@ func parseFrontMatter(front string) (matter frontMatter) {
 	return matter
 }
 
+// usualKeys leave no doubt that they are front matter.
+var usualKeys = regexp.MustCompile(`(?m)^(title|description|date|tags|aliases|globs|paths|alwaysApply|applyTo|applies_to|inject|trigger|inclusion):`)
+
+// isProse reports whether what stands between two opening rules reads as text
+// that happens to have a colon: it is laid out as text, or headed as a diary's day is.
+func isProse(front string) bool {
+	if strings.TrimSpace(front) == "" || usualKeys.MatchString(front) {
+		return false
+	}
+	keys, capitalised, others := 0, 0, 0
+	for _, entry := range entries(strings.TrimLeft(front, "\n")) {
+		first, _, _ := strings.Cut(entry, "\n")
+		if !entryStart.MatchString(first) {
+			others++
+			continue
+		}
+		keys++
+		if initial, _ := utf8.DecodeRuneInString(first); unicode.IsUpper(initial) {
+			capitalised++
+		}
+	}
+	spaced := strings.HasSuffix(front, "\n\n")
+	headed := strings.HasPrefix(strings.TrimLeft(front, "\n"), "#")
+	return headed && spaced || capitalised == keys && (others > 0 || spaced && front[0] == '\n')
+}
+
 // entries cuts front matter before each line that does not continue the one above.
 func entries(front string) (all []string) {
-	start, at := 0, 0
-	for line := range strings.Lines(front) {
-		continues := strings.ContainsAny(line[:1], " \t\r\n]}") || strings.HasPrefix(line, "- ") || strings.TrimSpace(line) == "-"
-		if !continues && at > 0 {
-			all, start = append(all, front[start:at]), at
+	lines := slices.Collect(strings.Lines(front))
+	end, continued := len(lines), false
+	for i, line := range slices.Backward(lines) {
+		// A comment belongs to the entry that goes on below it.
+		if line[0] != '#' && strings.TrimSpace(line) != "" {
+			continued = strings.ContainsAny(line[:1], " \t]}") || strings.HasPrefix(line, "- ") || strings.TrimSpace(line) == "-"
 		}
-		at += len(line)
+		if i == 0 || !continued && strings.TrimSpace(line) != "" {
+			all, end = append(all, strings.Join(lines[i:end], "")), i
+		}
 	}
-	if at > 0 {
-		all = append(all, front[start:])
-	}
+	slices.Reverse(all)
 	return all
 }
 
 // add makes a property of an entry, unless it is a repeat or over a limit.
-func (m *frontMatter) add(key, inline, more string) bool {
-	value, items := valueOf(inline, trimBlankLines(more))
+func (m *frontMatter) add(key string, v value) bool {
+	value, items := v.text, v.items
 	_, repeated := m.properties[key]
-	const reserved = 1 // for inject
+	const reserved = 1 // for inject or applies_to
 	if repeated || len(m.properties) >= book.MaxProperties-reserved || strings.TrimSpace(key) == "" ||
 		max(utf8.RuneCountInString(key), utf8.RuneCountInString(value)) > book.MaxPropertyChars {
 		return false
@@ -103,68 +131,9 @@ func (m *frontMatter) add(key, inline, more string) bool {
 		}
 		for _, alias := range items {
 			if alias = strings.TrimSpace(alias); alias != "" {
-				m.aliases = append(m.aliases, titleOfName(unquote(alias)))
+				m.aliases = append(m.aliases, titleOfName(strings.Trim(unquote(alias), "[]")))
 			}
 		}
 	}
 	return true
-}
-
-var (
-	blockScalar = lazyPattern(`^[|>][+-]?$`)
-	nestedItem  = lazyPattern(`^[^"'].*:( |$)|^- `)
-)
-
-// valueOf returns a value as it was typed, less its quotes and indentation. A
-// list of plain items is joined with commas, and also returned.
-func valueOf(inline, more string) (value string, items []string) {
-	if more == "" {
-		return unquote(inline), nil
-	}
-	lines := dedent(strings.Split(more, "\n"))
-	switch {
-	case blockScalar().MatchString(inline):
-		return strings.Join(lines, "\n"), nil
-	case inline != "":
-		return inline + "\n" + strings.Join(lines, "\n"), nil
-	}
-	for _, line := range lines {
-		item, isItem := strings.CutPrefix(line, "- ")
-		if item = strings.TrimSpace(item); !isItem || nestedItem().MatchString(item) {
-			return strings.Join(lines, "\n"), nil
-		}
-		items = append(items, unquote(item))
-	}
-	return strings.Join(items, ", "), items
-}
-
-func dedent(lines []string) []string {
-	indent := len(lines[0])
-	for _, line := range lines {
-		if text := strings.TrimLeft(line, " \t"); text != "" {
-			indent = min(indent, len(line)-len(text))
-		}
-	}
-	for i, line := range lines {
-		lines[i] = line[min(indent, len(line)):]
-	}
-	return lines
-}
-
-var quoted = lazyPattern(`^("([^"\\]|\\.)*"|'([^']|'')*')$`)
-
-// unquote reads a quoted YAML string, and returns any other text as it is.
-func unquote(text string) string {
-	if !quoted().MatchString(text) {
-		return text
-	}
-	value := text[1 : len(text)-1]
-	if text[0] == '\'' {
-		return strings.ReplaceAll(value, "''", "'")
-	}
-	var decoded string
-	if strings.Contains(value, `\`) && yaml.Unmarshal([]byte(text), &decoded) == nil && book.CheckText("", decoded) == nil {
-		return decoded
-	}
-	return value
 }

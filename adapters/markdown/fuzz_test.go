@@ -20,7 +20,7 @@ func FuzzNoLineIsLost(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if book.CheckText("", text) != nil || strings.Contains(text, "outline") || strings.HasPrefix(text, "\ufeff") {
+		if book.CheckText("", text) != nil || strings.Contains(text, "outline") || strings.Contains(text, "::") || strings.Contains(text, "{") || strings.HasPrefix(text, "\ufeff") {
 			t.Skip("refused, or meant to be treated apart")
 		}
 		source, err := markdown.Reader{}.ReadText("f.md", text)

@@ -6,10 +6,17 @@ require (
 	github.com/goccy/go-yaml v1.19.2
 	github.com/outlinemcp/outline-mcp/core v0.0.0
 	github.com/yuin/goldmark/v2 v2.1.16
+	golang.org/x/sys v0.50.0
 	golang.org/x/text v0.44.0
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/google/uuid v1.6.0 // indirect
+require (
+	github.com/blevesearch/snowballstem v0.9.0 // indirect
+	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
+	github.com/go-json-experiment/json v1.27.2 // indirect
+	github.com/google/uuid v1.6.0 // indirect
+	github.com/hexops/gotextdiff v1.0.3 // indirect
+)
 
 replace github.com/outlinemcp/outline-mcp/core => ../../core

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing/fstest"
 
@@ -39,6 +40,8 @@ type desk struct {
 	changes []book.Change
 	history []book.Change
 	report  mdimport.Report
+	// records is where its exports note what they wrote, if anywhere.
+	records string
 }
 
 func newDesk(t tester) *desk {
@@ -157,12 +160,12 @@ func (d *desk) export(folder string) markdown.FolderReport {
 }
 
 func (d *desk) tryExport(folder string) (markdown.FolderReport, error) {
-	return markdown.WriteFolder(context.Background(), d.Book, folder, markdown.FolderOptions{Past: d.past})
+	return markdown.WriteFolder(context.Background(), d.Book, folder, markdown.FolderOptions{Past: d.past, Records: d.records})
 }
 
 func (d *desk) past(id book.ID) iter.Seq2[*book.Node, error] {
 	return func(yield func(*book.Node, error) bool) {
-		for _, c := range d.history {
+		for _, c := range slices.Backward(d.history) {
 			if c.Node == id && c.Before != nil && !yield(c.Before, nil) {
 				return
 			}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
@@ -27,9 +29,8 @@ type manifest struct {
 }
 
 type manifestHeader struct {
-	Format   int    `json:"format"`
-	Title    string `json:"title"`
-	MaxDepth int    `json:"max_depth"`
+	Format int `json:"format"`
+	book.Settings
 }
 
 type manifestFile struct {
@@ -52,24 +53,75 @@ func readManifest(fsys fs.FS, folder string) (*manifest, error) {
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
 		return nil, nil
 	}
-	file, err := fsys.Open(name)
+	data, err := fs.ReadFile(fsys, name)
 	if err != nil {
 		return nil, unreadable(name, err)
 	}
-	defer file.Close()
-	m, lines := &manifest{}, json.NewDecoder(textfile.NewReader(file))
-	err = lines.Decode(&m.manifestHeader)
-	for err == nil && lines.More() {
-		m.files = append(m.files, manifestFile{})
-		err = lines.Decode(&m.files[len(m.files)-1])
-	}
+	m, err := parseManifest(data)
 	if err != nil {
-		return nil, fault.Invalid.Errorf("cannot read %s: %w. Restore it, or delete it: the notes import without it", name, err)
+		return nil, fault.Invalid.Errorf("cannot read %s: %w. Restore it from git. Or delete it, and then import with --force to let the files win, or export with --force to let the book", name, err)
 	}
 	if m.Format != manifestFormat {
 		return nil, fault.Invalid.Errorf("cannot read %s: it has format %d, and this outline-mcp reads %d. Upgrade it", name, m.Format, manifestFormat)
 	}
 	return m, nil
+}
+
+// parseManifest also reads one with git's conflict markers, as the union of both sides.
+func parseManifest(data []byte) (*manifest, error) {
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	m, at := &manifest{}, map[book.ID]int{}
+	lines := json.NewDecoder(strings.NewReader(bothSides(text)))
+	if err := lines.Decode(&m.manifestHeader); err != nil {
+		return nil, err
+	}
+	for lines.More() {
+		var file manifestFile
+		if err := lines.Decode(&file); err != nil {
+			return nil, err
+		}
+		switch i, repeated := at[file.ID]; {
+		case file.ID == book.Root: // the other side's header
+		case repeated:
+			m.files[i] = m.files[i].joined(file)
+		default:
+			at[file.ID], m.files = len(m.files), append(m.files, file)
+		}
+	}
+	return m, nil
+}
+
+// bothSides drops conflict markers, and the common ancestor that git may show between them.
+func bothSides(text string) string {
+	var kept strings.Builder
+	inAncestor := false
+	for line := range strings.Lines(text) {
+		switch {
+		case isMarker(line, "|||||||"):
+			inAncestor = true
+		case isMarker(line, "======="):
+			inAncestor = false
+		case !inAncestor && !isMarker(line, "<<<<<<<") && !isMarker(line, ">>>>>>>"):
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+// joined returns the later of two entries for one node, with the states of both.
+func (f manifestFile) joined(other manifestFile) manifestFile {
+	if other.UpdatedAt > f.UpdatedAt {
+		f, other = other, f
+	}
+	for _, state := range append(other.Earlier, other.State) {
+		if state != f.State && !slices.Contains(f.Earlier, state) {
+			f.Earlier = append(f.Earlier, state)
+		}
+	}
+	return f
 }
 
 func (m *manifest) encode() (string, error) {

@@ -3,6 +3,7 @@ package markdown
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -22,7 +23,7 @@ const (
 	unportable = `/\:*?"<>|#^[]`
 )
 
-var windowsDevice = lazyPattern(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
+var windowsDevice = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
 
 // portableName turns a title into a name that every file system takes, and
 // that import does not skip.
@@ -42,7 +43,7 @@ func portableName(title string) string {
 		name = name[:end]
 	}
 	name = cmp.Or(strings.Trim(name, ". "), "untitled")
-	if windowsDevice().MatchString(name) || skipped(name) {
+	if windowsDevice.MatchString(name) || skipped(name) {
 		return "_" + name
 	}
 	return name
@@ -76,7 +77,7 @@ func (n *namer) next(title string, fits func(name string) bool) string {
 
 func stem(file string) string {
 	name := path.Base(file)
-	if mdimport.IsMarkdown(name) {
+	if mdimport.IsMarkdown(name) && !mdimport.IsBareRuleFile(name) {
 		return strings.TrimSuffix(name, path.Ext(name))
 	}
 	return name

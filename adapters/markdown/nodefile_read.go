@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/mdimport"
+	"github.com/outlinemcp/outline-mcp/core/mdlimit"
 )
 
 // metadata is what stands under the outline key of an exported file. It is a
@@ -37,13 +39,15 @@ type metadata struct {
 	VerifiedAt  string            `yaml:"verified_at"`
 	VerifiedBy  string            `yaml:"verified_by"`
 	Sum         string            `yaml:"sum"`
+	// Markers counts the conflicts that the body quotes.
+	Markers int `yaml:"quoted_conflicts"`
 }
 
 // exportedEntry tells our key from others of its name, such as VitePress's outline: deep.
-var exportedEntry = lazyPattern(`^outline:[ \t\r]*\n(?:.*\n)*?[ \t]+id:[ \t]*["']?[0-9a-fA-F-]{36}`)
+var exportedEntry = regexp.MustCompile(`^outline:[ \t\r]*\n(?:.*\n)*?[ \t]+id:[ \t]*["']?[0-9a-fA-F-]{36}`)
 
 func isExported(front string) bool {
-	return slices.ContainsFunc(entries(front), exportedEntry().MatchString)
+	return slices.ContainsFunc(entries(front), exportedEntry.MatchString)
 }
 
 // parseExported reads a file that formatNode wrote, and that a person may have
@@ -52,13 +56,13 @@ func parseExported(name, front, body string) (*mdimport.Note, error) {
 	var ours string
 	var theirs strings.Builder
 	for _, entry := range entries(lineEnds.Replace(front)) {
-		if ours == "" && exportedEntry().MatchString(entry) {
+		if ours == "" && exportedEntry.MatchString(entry) {
 			ours = entry
 		} else {
 			theirs.WriteString(entry)
 		}
 	}
-	meta, err := readMetadata(ours)
+	meta, err := parseMetadata(ours)
 	if err != nil {
 		return nil, fault.Invalid.Errorf("cannot read %s: its outline front matter is damaged, or from a newer outline-mcp: %s", name, yaml.FormatError(err, false, false))
 	}
@@ -77,28 +81,32 @@ func parseExported(name, front, body string) (*mdimport.Note, error) {
 	n.Body = joinBlocks(added.rest, n.Body)
 
 	note := &mdimport.Note{Path: name, Title: n.Title, Aliases: added.aliases, Folder: meta.Folder, Exported: &mdimport.Exported{Node: n, Sum: meta.Sum, Name: meta.Name}}
+	if len(conflictsIn(n.Body)) > meta.Markers && note.Exported.Edited() {
+		return nil, fault.Invalid.Errorf("cannot read %s: it has conflict markers. Resolve the conflict, or indent the markers if they are an example", name)
+	}
 	if note.Exported.Edited() && len(n.Body) <= book.MaxBodyBytes {
-		source := []byte(n.Body)
+		source := mdlimit.Flatten(n.Body)
 		note.References = append(wikilinksIn(theirs.String()), referencesIn(commonMark.Parse(source), source)...)
 	}
 	return note, nil
-}
-
-// readMetadata leaves to the YAML parser only what somebody has rewritten: it
-// would take most of the time of importing a folder.
-func readMetadata(entry string) (*metadata, error) {
-	if meta, ok := scanMetadata(entry); ok {
-		return meta, nil
-	}
-	return parseMetadata(entry)
 }
 
 func parseMetadata(entry string) (*metadata, error) {
 	var parsed struct {
 		Outline metadata `yaml:"outline"`
 	}
-	err := yaml.UnmarshalWithOptions([]byte(entry), &parsed, yaml.DisallowUnknownField())
+	err := decodeYAML(entry, &parsed)
 	return &parsed.Outline, err
+}
+
+// decodeYAML survives the parser, which panics on some damaged input.
+func decodeYAML(text string, into any) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("it is not valid YAML: %v", cause)
+		}
+	}()
+	return yaml.UnmarshalWithOptions([]byte(text), into, yaml.DisallowUnknownField())
 }
 
 // undoCRLF returns the body of a file whose line ends git or an editor changed.

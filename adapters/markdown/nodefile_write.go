@@ -79,6 +79,7 @@ func formatNode(n *book.Node, name string, folder bool) string {
 	w.stamp("  updated_at", n.UpdatedAt)
 	w.stamp("  verified_at", n.VerifiedAt)
 	w.text("  verified_by", n.VerifiedBy)
+	w.markers(n.Body)
 	w.text("  sum", mdimport.Sum(n))
 	w.WriteString(fence + "\n")
 	if n.Body != "" {
@@ -117,6 +118,9 @@ func (w *yamlWriter) proposal(p *book.Proposal) {
 	w.pairs("    ", "properties_patch", p.PropertiesPatch)
 	w.text("    base", p.Base)
 	w.text("    by", p.By)
+	if p.Person {
+		w.bare("    person", true)
+	}
 	w.text("    note", p.Note)
 	w.bare("    at", int64(p.At))
 }

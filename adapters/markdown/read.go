@@ -18,6 +18,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/mdimport"
+	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/textfile"
 )
 
@@ -57,14 +58,16 @@ func (Reader) ReadPath(ctx context.Context, fsys fs.FS, name string, options mdi
 		return nil, unreadable(name, err)
 	}
 	r := &reading{fsys: fsys, root: name, options: options, source: &mdimport.Source{Name: norm.NFC.String(cmp.Or(options.Name, path.Base(name)))}}
+	r.links, r.dropped = map[string]fs.FileInfo{}, map[*mdimport.Note]bool{}
+	r.folder = cmp.Or(options.FullPath, name)
 	switch {
 	case info.IsDir():
 		err = r.readFolder(ctx)
 	case info.Mode().IsRegular():
-		r.root = path.Dir(name)
+		r.root, r.folder = path.Dir(name), path.Dir(r.folder)
 		r.source.Notes = []*mdimport.Note{{Path: path.Base(name)}}
 		r.files = r.source.Notes
-		err = r.readFiles(ctx)
+		err = cmp.Or(r.readFiles(ctx), r.refusalOfFile())
 	default:
 		err = fault.Invalid.Errorf("cannot read %s: it is neither a regular file nor a folder", name)
 	}
@@ -76,13 +79,19 @@ func (Reader) ReadPath(ctx context.Context, fsys fs.FS, name string, options mdi
 
 // reading is the state of one ReadPath.
 type reading struct {
-	fsys    fs.FS
-	root    string
+	fsys fs.FS
+	root string
+	// folder is root with all that is known of the folders above it.
+	folder  string
 	options mdimport.ReadOptions
 	source  *mdimport.Source
 	// files are the notes in the tree that have only a Path so far.
 	files []*mdimport.Note
-	bytes int64
+	// links has the target of each file that is a symbolic link.
+	links map[string]fs.FileInfo
+	// dropped are the files that leave the tree again.
+	dropped map[*mdimport.Note]bool
+	bytes   int64
 }
 
 func (r *reading) readFolder(ctx context.Context) error {
@@ -93,97 +102,101 @@ func (r *reading) readFolder(ctx context.Context) error {
 	if r.source.Notes, err = r.list(ctx, "."); err != nil {
 		return err
 	}
-	if listed == nil && len(r.files) == 0 {
-		return fault.Invalid.Errorf("the folder %s has no .md or .mdc file, outside hidden folders: name a folder that has, or a file", r.root)
+	if listed == nil && len(r.files)+len(r.source.Unread) == 0 {
+		return fault.Invalid.Errorf("the folder %s has no .md, .mdx or .mdc file, outside hidden folders: name a folder that has, or a file", r.root)
 	}
+	twins := r.dropTwins()
 	if err := r.readFiles(ctx); err != nil {
 		return err
+	}
+	if len(r.source.Unread) > 0 && (!r.options.SkipUnreadable || r.source.Files == 0) {
+		return r.refusal()
+	}
+	for file, names := range twins {
+		file.OtherPaths = names
+		file.Instructions = file.Instructions || slices.ContainsFunc(names, mdimport.IsInstructions)
 	}
 	if listed != nil {
 		r.source.Export = listed.export()
 	}
 	disownCopies(r.files, listed)
-	r.source.Notes = settleExported(r.source.Notes)
+	r.source.Notes = settleExported(r.prune(r.source.Notes))
 	return nil
 }
 
-// list returns the tree of a folder's Markdown files, without the folders that have none.
-func (r *reading) list(ctx context.Context, folder string) (notes []*mdimport.Note, err error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	entries, err := fs.ReadDir(r.fsys, path.Join(r.root, folder))
-	if err != nil {
-		return nil, unreadable(path.Join(r.root, folder), err)
-	}
-	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return compareNames(a.Name(), b.Name()) })
-	for _, entry := range entries {
-		name := entry.Name()
-		note := &mdimport.Note{Path: path.Join(folder, name)}
-		switch {
-		case name == manifestName:
-		case skipped(name):
-			r.source.Skipped++
-		case entry.IsDir():
-			if note.Children, err = r.list(ctx, note.Path); err != nil {
-				return nil, err
-			}
-			if note.Children != nil {
-				note.Path, note.Folder, note.Title = norm.NFC.String(note.Path), true, titleOfName(name)
-				notes = append(notes, note)
-			}
-		default:
-			wanted, err := r.wants(note.Path, entry)
-			if err != nil {
-				return nil, err
-			}
-			if !wanted {
-				r.source.Skipped++
-				continue
-			}
-			notes, r.files = append(notes, note), append(r.files, note)
-		}
-	}
-	return notes, nil
+// fail records that a file or folder cannot be read, and goes on, so that all such are named at once.
+func (r *reading) fail(name string, err error) {
+	r.source.Unread = append(r.source.Unread, mdimport.Unread{Path: norm.NFC.String(name), Err: err})
 }
 
-func skipped(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+func (r *reading) refusalOfFile() error {
+	if len(r.source.Unread) == 0 {
+		return nil
+	}
+	return r.source.Unread[0].Err
+}
 
-// wants looks before opening, since opening a FIFO would wait for ever.
-func (r *reading) wants(name string, entry fs.DirEntry) (bool, error) {
-	if !mdimport.IsMarkdown(name) {
-		return false, nil
+func (r *reading) refusal() error {
+	var causes []error
+	for _, unread := range r.source.Unread {
+		causes = append(causes, unread.Err)
 	}
-	if entry.Type()&fs.ModeSymlink == 0 {
-		return entry.Type().IsRegular(), nil
+	if r.source.Files == 0 {
+		return errors.Join(causes...)
 	}
-	info, err := fs.Stat(r.fsys, path.Join(r.root, name))
-	if err != nil {
-		return false, unreadable(path.Join(r.root, name), err)
-	}
-	return info.Mode().IsRegular(), nil
+	return fault.SkipUnreadable.After(fmt.Errorf("%s cannot be read:\n%w\nNothing was imported.", report.Count(len(causes), "file"), errors.Join(causes...)))
 }
 
 func (r *reading) readFiles(ctx context.Context) error {
 	nodes := 0
-	for _, note := range r.files {
+	for i, note := range r.files {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		data, err := r.readFile(path.Join(r.root, note.Path))
-		if err != nil {
+		parsed, err := r.parse(note.Path)
+		switch {
+		case r.overLimit():
 			return err
+		case err != nil:
+			r.fail(note.Path, err)
+			r.dropped[note] = true
+		default:
+			*note = *parsed
+			nodes += count(note)
+			r.source.Files++
 		}
-		parsed, err := parseBytes(note.Path, data)
-		if err != nil {
-			return err
-		}
-		*note = *parsed
-		if nodes += count(note); nodes > book.MaxNodes {
+		if nodes > book.MaxNodes {
 			return errTooManyNodes(note.Path)
 		}
-		if r.source.Files++; r.options.Progress != nil {
-			r.options.Progress(r.source.Files, len(r.files))
+		if r.options.Progress != nil {
+			r.options.Progress(i+1, len(r.files))
+		}
+	}
+	return nil
+}
+
+func (r *reading) parse(name string) (*mdimport.Note, error) {
+	data, err := r.readFile(path.Join(r.root, name))
+	if err != nil {
+		return nil, err
+	}
+	note, err := parseBytesIn(r.folder, name, data)
+	if err != nil {
+		return nil, err
+	}
+	return note, checkBodies(note)
+}
+
+func (r *reading) overLimit() bool { return r.options.MaxBytes > 0 && r.bytes > r.options.MaxBytes }
+
+// checkBodies finds here what the book would refuse, while the file can still be left out.
+func checkBodies(note *mdimport.Note) error {
+	if len(note.Body) > book.MaxBodyBytes {
+		return fault.Invalid.Errorf("%s: the text has %d bytes, over the limit of 1 MiB for one body: split it", note.Where(), len(note.Body))
+	}
+	for _, child := range note.Children {
+		if err := checkBodies(child); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -203,13 +216,19 @@ func (r *reading) readFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, unreadable(name, err)
 	}
-	if r.bytes += int64(len(data)); limit > 0 && r.bytes > limit {
+	r.bytes += int64(len(data))
+	if r.overLimit() {
 		return nil, fault.Invalid.Errorf("%s takes the import over the limit of %d MiB: use `outline-mcp import`, which has none", name, limit>>20)
 	}
 	return data, nil
 }
 
+// parseBytes reads one file by itself. Its name is its path within the source.
 func parseBytes(name string, data []byte) (*mdimport.Note, error) {
+	return parseBytesIn("", name, data)
+}
+
+func parseBytesIn(folder, name string, data []byte) (*mdimport.Note, error) {
 	text, err := textfile.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
@@ -217,7 +236,7 @@ func parseBytes(name string, data []byte) (*mdimport.Note, error) {
 	if err := book.CheckText("the name of "+book.Quote(name), name); err != nil {
 		return nil, err
 	}
-	return parseFile(norm.NFC.String(name), text)
+	return parseFileIn(folder, norm.NFC.String(name), text)
 }
 
 func count(note *mdimport.Note) int {

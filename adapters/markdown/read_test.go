@@ -93,7 +93,7 @@ body
 `, "\n", "\r\n")})
 	want := map[string]string{
 		"globs": "**/*.go", "title": "2026-05-26", "version": "1.10", "color": "#fff", "url": "https://example.com/a: b",
-		"quoted key": `say "hi"`, "path": `C:\Users`, "single": "it's", "empty": "", "flow": "[a, b]", "tags": "one, two",
+		"quoted key": `say "hi"`, "path": `C:\Users`, "single": "it's", "empty": "", "flow": "a, b", "tags": "one, two",
 		"nested": "deep:\n  - x: 1", "text": "first\n\nsecond", "outline": "deep", "alwaysApply": "true", "inject": "true",
 	}
 	if n := d.titled("f"); !maps.Equal(n.Properties, want) {

@@ -5,6 +5,7 @@ package markdown_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -20,9 +21,9 @@ func TestSymlinkLoopsAndFIFOsDoNotHang(t *testing.T) {
 	must(t, syscall.Mkfifo(filepath.Join(folder, "pipe.md"), 0o600))
 	d := newDesk(t)
 	d.importFolder(folder)
-	equal(t, d.shape(), "a b")
+	equal(t, d.shape(), "a")
 	equal(t, d.report.Skipped, 2)
-	equal(t, d.export(folder).Written, 2)
+	equal(t, d.export(folder).Written, 1)
 
 	_, err := markdown.Reader{}.ReadPath(t.Context(), os.DirFS(folder), "pipe.md", mdimport.ReadOptions{})
 	refused(t, err, "pipe.md", "regular file")
@@ -46,4 +47,17 @@ func TestAgentsExportKeepsALinkAndItsPermissions(t *testing.T) {
 	info, err := os.Stat(file)
 	must(t, err)
 	equal(t, info.Mode().Perm(), 0o600)
+}
+
+func TestALinkedFileIsStoredOnceAndADanglingLinkIsNamed(t *testing.T) {
+	folder := t.TempDir()
+	writeFile(t, folder, "docs/rules.md", "# Build\nUse the wrapper script.")
+	writeFile(t, folder, "start.md", "[rules](CLAUDE.md#build)")
+	must(t, os.Symlink("docs/rules.md", filepath.Join(folder, "CLAUDE.md")))
+	must(t, os.Symlink("moved-away.md", filepath.Join(folder, "old.md")))
+	d := newDesk(t)
+	d.importFolder(folder)
+	equal(t, d.shape(), "docs(rules(Build)) start")
+	equal(t, d.linksOf("start")+" "+d.titled("rules").Properties["inject"], "Build all")
+	equal(t, strings.Contains(d.reportText(), "old.md is a symbolic link to a file that does not exist\n  CLAUDE.md is the same file as docs/rules.md"), true)
 }

@@ -1,7 +1,9 @@
 package markdown
 
 import (
-	"net/url"
+	"bytes"
+	"path"
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -15,10 +17,9 @@ import (
 const wikilinkPattern = `\[\[([^\[\]\n]+)\]\]`
 
 var (
-	anyWikilink     = lazyPattern(wikilinkPattern)
-	leadingWikilink = lazyPattern(`^!?` + wikilinkPattern)
-	external        = lazyPattern(`^([a-zA-Z][a-zA-Z0-9+.-]*:|//)`)
-	htmlAnchor      = lazyPattern(`<a (?:name|id)=["']([^"']+)["']`)
+	anyWikilink     = regexp.MustCompile(wikilinkPattern)
+	leadingWikilink = regexp.MustCompile(`^!?` + wikilinkPattern)
+	codeSpan        = regexp.MustCompile("`[^`]*`")
 
 	kindWikilink = ast.NewNodeKind("Wikilink")
 )
@@ -39,7 +40,7 @@ func (wikilinkParser) Trigger() []byte { return []byte{'!', '['} }
 
 func (wikilinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, _ := block.PeekLine()
-	match := leadingWikilink().FindSubmatch(line)
+	match := leadingWikilink.FindSubmatch(line)
 	// [[1]](url) is a link whose text is in brackets.
 	if match == nil || len(line) > len(match[0]) && line[len(match[0])] == '(' {
 		return nil
@@ -53,7 +54,7 @@ func (wikilinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast
 // referencesIn returns the wikilinks and relative links under a node.
 func referencesIn(root ast.Node, source []byte) (refs []mdimport.Reference) {
 	relative := func(destination text.SingleLineValue) {
-		if ref, ok := relativeReference(destination.Value(source)); ok {
+		if ref, ok := mdimport.RelativeReference(destination.Value(source)); ok {
 			refs = append(refs, ref)
 		}
 	}
@@ -63,7 +64,11 @@ func referencesIn(root ast.Node, source []byte) (refs []mdimport.Reference) {
 		}
 		switch n := n.(type) {
 		case *wikilink:
-			refs = append(refs, wikiReference(n.target))
+			refs = append(refs, mdimport.WikiReference(n.target))
+		case *ast.Paragraph:
+			for _, line := range n.Source() {
+				refs = append(refs, includesIn(source[line.Start:line.Stop])...)
+			}
 		case *ast.Link:
 			relative(n.Destination)
 		case *ast.Image:
@@ -74,46 +79,26 @@ func referencesIn(root ast.Node, source []byte) (refs []mdimport.Reference) {
 	return refs
 }
 
-// anchorsOf returns the names that HTML anchors give a heading, from within its
-// words or from the last line above it.
-func anchorsOf(above, words string) (names []string) {
-	if last := above[strings.LastIndexByte(above, '\n')+1:]; strings.HasPrefix(last, "<a ") {
-		words += last
+// includesIn returns the files that a line pulls in with @, as CLAUDE.md and Cursor's
+// rules do. Amid other words only Markdown files count: the rest are mostly packages and people.
+func includesIn(line []byte) (refs []mdimport.Reference) {
+	if !bytes.ContainsRune(line, '@') {
+		return nil
 	}
-	for _, match := range htmlAnchor().FindAllStringSubmatch(words, -1) {
-		names = append(names, match[1])
-	}
-	return names
-}
-
-// wikilinksIn returns the wikilinks in front matter.
-func wikilinksIn(front string) (refs []mdimport.Reference) {
-	for _, match := range anyWikilink().FindAllStringSubmatch(front, -1) {
-		refs = append(refs, wikiReference(match[1]))
+	words := strings.Fields(codeSpan.ReplaceAllString(string(line), "code"))
+	for _, word := range words {
+		name, found := strings.CutPrefix(strings.TrimRight(word, ".,;:)"), "@")
+		if found && (mdimport.IsMarkdown(name) || len(words) == 1 && path.Ext(name) != "") {
+			refs = append(refs, mdimport.Reference{Path: norm.NFC.String(name), Include: true})
+		}
 	}
 	return refs
 }
 
-func wikiReference(target string) mdimport.Reference {
-	target, _, _ = strings.Cut(norm.NFC.String(target), "|")
-	name, heading, _ := strings.Cut(strings.TrimSuffix(target, `\`), "#") // a table escapes the bar
-	if strings.HasPrefix(heading, "^") {
-		heading = "" // a block, which has no node of its own
+// wikilinksIn returns the wikilinks in front matter.
+func wikilinksIn(front string) (refs []mdimport.Reference) {
+	for _, match := range anyWikilink.FindAllStringSubmatch(front, -1) {
+		refs = append(refs, mdimport.WikiReference(match[1]))
 	}
-	return mdimport.Reference{Path: strings.TrimSpace(name), Heading: heading, Wiki: true}
-}
-
-func relativeReference(destination string) (ref mdimport.Reference, ok bool) {
-	if strings.Trim(destination, "#") == "" || external().MatchString(destination) {
-		return ref, false
-	}
-	unescape := func(part string) string {
-		if plain, err := url.PathUnescape(part); err == nil {
-			part = plain
-		}
-		return norm.NFC.String(part)
-	}
-	name, heading, _ := strings.Cut(destination, "#")
-	name, _, _ = strings.Cut(name, "?")
-	return mdimport.Reference{Path: unescape(name), Heading: unescape(heading)}, true
+	return refs
 }

@@ -1,6 +1,8 @@
 package markdown
 
 import (
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/mdimport"
+	"github.com/outlinemcp/outline-mcp/core/mdlimit"
 )
 
 // commonMark takes wikilinks before it looks for links, which have priority 200.
@@ -18,31 +21,42 @@ var commonMark = parser.New(parser.WithInlineParsers(util.Prioritized[parser.Inl
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// parseFile makes a note of a file, with its headings as a subtree.
-func parseFile(name, text string) (*mdimport.Note, error) {
+// parseFileIn makes a note of a file, with its headings as a subtree. The source
+// is in the given folder, which may be one of rules. A rule file is not split.
+func parseFileIn(folder, name, text string) (*mdimport.Note, error) {
 	if front, body, ok := cutFrontMatter(text); ok && isExported(front) {
 		return parseExported(name, front, body)
 	}
-	file := &mdimport.Note{Path: name, Title: titleOfName(stem(name))}
+	file := &mdimport.Note{Path: name, Title: titleOfName(pageName(stem(name)))}
 	text, rest := lineEnds.Replace(text), ""
 	if front, body, ok := cutFrontMatter(strings.TrimLeft(text, "\n")); ok {
-		if matter := parseFrontMatter(front); matter.found {
+		if matter := parseFrontMatter(front); matter.found && !isProse(front) {
 			text, rest = body, matter.rest
 			file.Properties, file.Aliases, file.References = matter.properties, matter.aliases, wikilinksIn(front)
 		}
 	}
-	text = withoutRuleBlocks(text)
+	text = withoutRuleBlocks(takePageProperties(file, text))
+	if file.Title != titleOfName(stem(name)) {
+		file.Aliases = append(file.Aliases, file.Title)
+	}
 	if start, found := hugeStretch(text); found {
 		return nil, fault.Invalid.Errorf("%s: the text that starts with %s is over the limit of 1 MiB for one body: split it with headings", name, book.Quote(start))
 	}
-	if !split(file, text) {
+	if mdlimit.Markup(text) > mdlimit.MaxMarkup {
+		return nil, fault.Invalid.Errorf("%s: it is over the limit of 1,200,000 line breaks and markup characters for one file: split it into several", name)
+	}
+	file.Whole = markRule(file, path.Join(folder, name))
+	file.Instructions = mdimport.IsInstructions(name)
+	if file.Whole {
+		keepWhole(file, text)
+	} else if !split(file, text) {
 		return nil, errTooManyNodes(name)
 	}
 	file.Body = joinBlocks(rest, file.Body)
 	return file, nil
 }
 
-var mayEndHeading = lazyPattern(`^ {0,3}(#{1,6}([ \t\n]|$)|(=+|-+)[ \t]*\n?$)`)
+var mayEndHeading = regexp.MustCompile(`^ {0,3}(#{1,6}([ \t\n]|$)|(=+|-+)[ \t]*\n?$)`)
 
 // hugeStretch finds text that is far too long for a body, before the parser
 // spends memory and stack on its nesting. Nearer cases are refused by the book.
@@ -56,11 +70,22 @@ func hugeStretch(text string) (start string, found bool) {
 		if at += len(line); at-from > most {
 			return text[from:at], true
 		}
-		if mayEndHeading().MatchString(line) {
+		if mayEndHeading.MatchString(line) {
 			from = at
 		}
 	}
 	return "", false
+}
+
+// keepWhole gives a file all of its text. Links to its own headings need no target.
+func keepWhole(file *mdimport.Note, text string) {
+	source := mdlimit.Flatten(text)
+	file.Body = trimBlankLines(text)
+	for _, ref := range referencesIn(commonMark.Parse(source), source) {
+		if ref.Path != "" {
+			file.References = append(file.References, ref)
+		}
+	}
 }
 
 // split shares text out among a file and its headings, unless there are too many.
@@ -72,9 +97,9 @@ func split(file *mdimport.Note, text string) bool {
 	}
 	stack, seen := []open{{file, 0}}, map[string]int{}
 	current, start, headings := file, 0, 0
-	source := []byte(text)
+	source, dialects := mdlimit.Flatten(text), newOpaque(text)
 	for block := commonMark.Parse(source).FirstChild(); block != nil; block = block.NextSibling() {
-		if heading, ok := block.(*ast.Heading); ok {
+		if heading := dialects.heading(block); heading != nil {
 			if headings++; headings >= book.MaxNodes {
 				return false
 			}
@@ -85,7 +110,7 @@ func split(file *mdimport.Note, text string) bool {
 				stack = stack[:len(stack)-1]
 			}
 			parent := stack[len(stack)-1]
-			current, start = &mdimport.Note{Path: file.Path, Title: fitTitle(words), Aliases: anchorsOf(above, words)}, to
+			current, start = &mdimport.Note{Path: file.Path, Title: fitTitle(words), Aliases: mdimport.AnchorsOf(above, words)}, to
 			if current.Title != words && strings.Trim(text[from:to], "# \t\n") != "" {
 				current.Body = strings.TrimSuffix(text[from:to], "\n") // what the title cannot hold
 			}
@@ -93,6 +118,7 @@ func split(file *mdimport.Note, text string) bool {
 			key := strings.Join(current.Headings, "\n")
 			current.Occurrence = seen[key]
 			seen[key]++
+			current.Title, _ = mdimport.CutHeadingID(current.Title)
 			parent.Children = append(parent.Children, current)
 			stack = append(stack, open{current, heading.Level})
 		}

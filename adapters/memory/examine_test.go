@@ -55,11 +55,11 @@ func TestExamineFindsEachKindOfDamage(t *testing.T) {
 		}
 	}
 	for want, tamper := range map[string]func(*service.Archive){
-		"the shelf records 1 nodes, 1 active":          changeNode(func(n *book.Node) { n.Status = book.Draft }),
-		"unknown node type":                            changeNode(func(n *book.Node) { n.Type = "x" }),
-		"1 node(s) are not as their history left them": changeNode(func(n *book.Node) { n.Body = "other" }),
-		"lacks version 2":                              dropCommit(2),
-		"its history ends in another commit":           dropCommit(3),
+		"the shelf records 1 nodes, 1 active": changeNode(func(n *book.Node) { n.Status = book.Draft }),
+		"unknown node type":                   changeNode(func(n *book.Node) { n.Type = "x" }),
+		"is not as its history left it":       changeNode(func(n *book.Node) { n.Body = "other" }),
+		"lacks version 2":                     dropCommit(2),
+		"its history ends in another commit":  dropCommit(3),
 		"cannot be read": func(a *service.Archive) {
 			a.Snapshots = service.Each([]service.Snapshot{{Chunks: [][]byte{[]byte(`{"format":1,"nodes":2}`)}}})
 		},

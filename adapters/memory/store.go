@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/outlinemcp/outline-mcp/core/access"
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/service"
@@ -18,6 +19,7 @@ type Store struct {
 	writing sync.Mutex // held for a whole write or exclusive turn
 	mu      sync.RWMutex
 	books   map[string]*shelved
+	access  map[string]access.Entry // by name
 }
 
 var _ service.Store = (*Store)(nil)
@@ -29,6 +31,7 @@ type shelved struct {
 	entries   []service.Entry
 	byNode    map[book.ID][]int // indexes into entries
 	snapshots []service.Snapshot
+	vectors   vectorSets
 }
 
 // New returns an empty store.
@@ -120,23 +123,31 @@ func (s *Store) Export(ctx context.Context, slug string, fn func(service.Archive
 	return fn(archive)
 }
 
-// Install implements service.Transfer.
-func (s *Store) Install(ctx context.Context, a service.Archive, replace bool) error {
+func shelve(a service.Archive) (*shelved, error) {
 	b := &shelved{info: service.InfoOf(a.Book), nodes: map[book.ID]*book.Node{}, byNode: map[book.ID][]int{}}
 	for n := range a.Book.Nodes() {
 		b.nodes[n.ID] = n
 	}
 	for c, err := range a.Commits {
 		if err != nil {
-			return err
+			return nil, err
 		}
 		b.record(c)
 	}
 	for snapshot, err := range a.Snapshots {
 		if err != nil {
-			return err
+			return nil, err
 		}
 		b.snapshots = append(b.snapshots, snapshot)
+	}
+	return b, nil
+}
+
+// Install implements service.Transfer.
+func (s *Store) Install(ctx context.Context, a service.Archive, replace bool) error {
+	b, err := shelve(a)
+	if err != nil {
+		return err
 	}
 	if err := ctx.Err(); err != nil {
 		return err

@@ -1,187 +1,170 @@
 package postgres
 
 import (
-	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
+	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/dialect/pgdialect"
+
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
-// applyCommit is a whole commit in one statement. Every write hangs on head,
-// which is empty unless the book is at the base version. It gives the book's id,
-// 0 if the book has moved on, and no row if there is no such book. The server
-// sets up every part at every call, so only applyRemovingCommit can delete.
-const (
-	applyCommit         = commitWrites + commitResult
-	applyRemovingCommit = commitWrites + commitRemovals + commitResult
-)
+// Commit implements service.Log.
+func (s *Store) Commit(ctx context.Context, base book.Version, head service.BookInfo, c service.Commit) error {
+	defer s.vacuumAfter(c)
+	commit := func(db bun.IDB) error { return logOn{db, s.schema}.Commit(ctx, base, head, c) }
+	if len(firstBatch(c.Changes)) == len(c.Changes) {
+		return s.db.Write(commit)
+	}
+	return s.db.Update(ctx, commit)
+}
 
-const commitWrites = `
-	WITH head AS (
-		UPDATE outline_books
-		SET version = $4, commit_id = $5, title = $6, max_depth = $7, archived = $8,
-			node_count = $9, active_count = $10, updated_at = $11, change_count = change_count + $12
-		WHERE slug = $1 AND version = $2 AND commit_id = $3
-		RETURNING id AS book, change_count
-	), recorded AS (
-		INSERT INTO ` + commitsTarget + `
-		SELECT book, $4, $5, $13, change_count, $14, $15 FROM head
-	), changed AS (
-		INSERT INTO ` + changesTarget + `
-		SELECT head.book, $4, ` + changeColumns + ` FROM head, json_populate_recordset(NULL::outline_changes, $16)
-	), written AS (
-		INSERT INTO outline_nodes (book, ` + nodeColumns + `)
-		SELECT head.book, ` + nodeColumns + ` FROM head, json_populate_recordset(NULL::outline_nodes, $17)
-		ON CONFLICT (book, id) DO UPDATE
-		SET parent = excluded.parent, version = excluded.version, updated_at = excluded.updated_at,
-			sort_key = excluded.sort_key, type = excluded.type, status = excluded.status,
-			title = excluded.title, body = excluded.body, details = excluded.details
-	)`
+// Exclusively implements service.Locker.
+func (s *Store) Exclusively(ctx context.Context, slug string, fn func(service.Log) error) error {
+	return s.updateBook(ctx, slug, againstWriters, func(tx bun.IDB, _ int64) error { return fn(logOn{tx, s.schema}) })
+}
 
-const commitRemovals = `, removed AS (
-		WITH gone AS (SELECT book, unnest($18::uuid[]) AS id FROM head) ` + deleteGone + `
-	)`
-
-const commitResult = `
-	SELECT coalesce((SELECT book FROM head), 0) FROM outline_books WHERE slug = $1`
-
-// deleteGone looks each node up by its whole key. Given "id = ANY", a planner
-// that takes the book to be small reads all of it instead.
-const deleteGone = `
-	DELETE FROM outline_nodes WHERE ctid = ANY (ARRAY(
-		SELECT (SELECT ctid FROM outline_nodes WHERE book = gone.book AND id = gone.id) FROM gone))`
-
-const deleteNodes = "WITH gone AS (SELECT $1::bigint AS book, unnest($2::uuid[]) AS id)" + deleteGone
-
-// Past either bound a commit is sent with COPY.
+// Past either bound a commit takes several statements.
 const (
 	smallCommitChanges = 200
 	smallCommitBytes   = 4 << 20
 )
 
-func isSmall(c service.Commit) bool {
-	if len(c.Changes) > smallCommitChanges {
-		return false
-	}
+// firstBatch returns as many of the changes as one statement takes.
+func firstBatch(changes []book.Change) []book.Change {
 	bytes := 0
-	for _, change := range c.Changes {
-		for _, n := range [...]*book.Node{change.Before, change.After} {
+	for i, change := range changes {
+		if i == smallCommitChanges || bytes > smallCommitBytes {
+			return changes[:i]
+		}
+		for _, n := range []*book.Node{change.Before, change.After} {
 			if n != nil {
 				bytes += len(n.Body)
 			}
 		}
 	}
-	return bytes <= smallCommitBytes
+	return changes
 }
 
-// Commit implements service.Log.
-func (s *Store) Commit(ctx context.Context, base book.Version, head service.BookInfo, c service.Commit) error {
-	commit := func(conn *pool.Conn) error { return logOn{conn}.Commit(ctx, base, head, c) }
-	if isSmall(c) {
-		return s.pool.Write(ctx, commit)
-	}
-	return s.pool.Update(ctx, commit)
-}
-
-// Exclusively implements service.Locker.
-func (s *Store) Exclusively(ctx context.Context, slug string, fn func(service.Log) error) error {
-	return s.pool.Update(ctx, func(c *pool.Conn) error {
-		if _, err := findBook(ctx, c, slug, againstWriters); err != nil {
-			return err
-		}
-		return fn(logOn{c})
-	})
-}
-
+// Commit stores a small commit in one statement. Every write in it hangs on the
+// query named head, which is empty unless the book is at the base version.
 func (l logOn) Commit(ctx context.Context, base book.Version, head service.BookInfo, c service.Commit) error {
-	if isSmall(c) {
-		_, err := l.apply(ctx, base, head, c, c.Changes)
+	advance := l.db.NewUpdate().Model(bookRowOf(head)).ExcludeColumn("id", "slug").
+		Value("entry_count", "entry_count + ?", len(c.Changes)).
+		Where("slug = ? AND version = ? AND commit_id = ?", head.Slug, base.Number, uuid{base.Commit}).
+		Where("("+selectSchema+") <= ?", l.schema).
+		Returning("id AS book, entry_count")
+	record := l.db.NewRaw("INSERT INTO outline_commits (book, change_count, version, id, at, tool, author) SELECT *, ?, ?, ?, ?, ? FROM head",
+		c.Version.Number, uuid{c.Version.Commit}, c.At, c.Tool, c.Author)
+	statement := l.db.NewSelect().With("head", advance).With("recorded", record)
+
+	for done := 0; ; {
+		batch := firstBatch(c.Changes[done:])
+		entries, err := entriesOf(c.Version.Number, done, batch)
+		if err != nil {
+			return err
+		}
+		if err := compactRows(ctx, l.db, head.Slug, entries); err != nil {
+			return err
+		}
+		if err := addChanges(l.db, statement, entries, batch); err != nil {
+			return err
+		}
+		var bookIDs []int64
+		if err := statement.Table("head").Column("book").Scan(ctx, &bookIDs); err != nil {
+			return err
+		}
+		if len(bookIDs) == 0 {
+			return l.whyRefused(ctx, head.Slug)
+		}
+		done += len(batch)
+		if done == len(c.Changes) {
+			return nil
+		}
+		statement = l.db.NewSelect().With("head", l.db.NewRaw("SELECT ?::bigint AS book", bookIDs[0]))
+	}
+}
+
+func (l logOn) whyRefused(ctx context.Context, slug string) error {
+	if err := checkNotNewer(ctx, l.db, l.schema); err != nil {
 		return err
 	}
-	bookID, err := l.apply(ctx, base, head, c, nil)
-	if err != nil {
+	if _, err := findBook(ctx, l.db, slug, unlocked); err != nil {
 		return err
 	}
-	written, removed := outcome(c.Changes)
-	for _, n := range written {
-		removed = append(removed, n.ID)
+	return service.ErrStale
+}
+
+const replaceNode = `ON CONFLICT (book, id) DO UPDATE
+SET parent = excluded.parent, version = excluded.version, updated_at = excluded.updated_at,
+	sort_key = excluded.sort_key, type = excluded.type, status = excluded.status,
+	title = excluded.title, body = excluded.body, details = excluded.details`
+
+// deleteNodes looks each node up by its whole key. Given "id = ANY", a planner
+// that takes the book to be small reads all of it instead.
+const deleteNodes = `DELETE FROM outline_nodes WHERE ctid = ANY (ARRAY(
+	SELECT (SELECT ctid FROM outline_nodes WHERE book = head.book AND id = gone) FROM head, unnest(?::uuid[]) gone))`
+
+func entriesOf(version int64, firstOrdinal int, changes []book.Change) (rows []changeRow, err error) {
+	rows = make([]changeRow, len(changes))
+	for i, change := range changes {
+		if rows[i], err = changeRowOf(0, version, firstOrdinal+i, change); err != nil {
+			return nil, err
+		}
 	}
-	for ids := range slices.Chunk(removed, 10_000) {
-		if err := l.conn.Exec(ctx, deleteNodes, bookID, uuidArray(ids)); err != nil {
+	return rows, nil
+}
+
+// addChanges makes a statement record the entries of some changes, and apply those to the nodes.
+func addChanges(db bun.IDB, statement *bun.SelectQuery, entries []changeRow, changes []book.Change) (err error) {
+	written, removed := outcome(changes)
+	nodeRows := make([]nodeRow, len(written))
+	for i, n := range written {
+		if nodeRows[i], err = nodeRowOf(0, n); err != nil {
 			return err
 		}
 	}
-	if err := copyNodes(ctx, l.conn, bookID, slices.Values(written)); err != nil {
-		return err
+	if len(changes) > 0 {
+		statement.With("changed", insertForHead(db, entries, ""))
 	}
-	changes := l.conn.Copier(changesTarget)
-	if err := copyChanges(ctx, changes, bookID, c); err != nil {
-		return err
-	}
-	return changes.Flush(ctx)
-}
-
-// apply runs applyCommit with those of the commit's changes that are to go inline.
-func (l logOn) apply(ctx context.Context, base book.Version, head service.BookInfo, c service.Commit, inline []book.Change) (bookID int64, err error) {
-	written, removed := outcome(inline)
-	changes, changesErr := encodeRows(inline, changeRowOf)
-	nodes, nodesErr := encodeRows(written, func(_ int, n *book.Node) (nodeRow, error) { return nodeRowOf(n) })
-	if err := cmp.Or(changesErr, nodesErr); err != nil {
-		return 0, err
-	}
-	statement, args := applyCommit, []any{
-		base.Number, base.Commit.String(),
-		head.Version.Number, head.Version.Commit.String(), head.Title, head.MaxDepth, head.Archived,
-		head.Nodes, head.Active, int64(head.UpdatedAt), len(c.Changes),
-		int64(c.At), c.Tool, c.Author, changes, nodes,
+	if len(written) > 0 {
+		statement.With("written", insertForHead(db, nodeRows, replaceNode))
 	}
 	if len(removed) > 0 {
-		statement, args = applyRemovingCommit, append(args, uuidArray(removed))
+		statement.With("removed", db.NewRaw(deleteNodes, pgdialect.Array(removed)))
 	}
-	ids, err := selectOfBook[int64](ctx, l.conn, statement, head.Slug, args...)
-	if err != nil {
-		return 0, err
+	return nil
+}
+
+// insertForHead inserts rows into the book that head names, if it names one.
+func insertForHead[Row any](db bun.IDB, rows []Row, onConflict string) *bun.RawQuery {
+	table := db.Dialect().Tables().Get(reflect.TypeFor[Row]())
+	var columns []string
+	for _, field := range table.Fields {
+		if field.Name != "book" {
+			columns = append(columns, field.Name)
+		}
 	}
-	if ids[0] == 0 {
-		return 0, service.ErrStale
-	}
-	return ids[0], nil
+	return db.NewRaw("INSERT INTO ? (book, ?) SELECT head.book, given.* FROM head, (?) given "+onConflict,
+		table.SQLName, bun.Safe(strings.Join(columns, ", ")), db.NewValues(&rows).Column(columns...))
 }
 
 // outcome returns the last state of each node that the changes touch.
-func outcome(changes []book.Change) (written []*book.Node, removed []book.ID) {
+func outcome(changes []book.Change) (written []*book.Node, removed []string) {
 	seen := make(map[book.ID]bool, len(changes))
 	for _, change := range slices.Backward(changes) {
 		switch {
 		case change.Node == book.Root || seen[change.Node]:
 		case change.After == nil:
-			removed = append(removed, change.Node)
+			removed = append(removed, change.Node.String())
 		default:
 			written = append(written, change.After)
 		}
 		seen[change.Node] = true
 	}
 	return written, removed
-}
-
-func encodeRows[T, Row any](items []T, rowOf func(int, T) (Row, error)) (text string, err error) {
-	rows := make([]Row, len(items))
-	for i, item := range items {
-		if rows[i], err = rowOf(i, item); err != nil {
-			return "", err
-		}
-	}
-	return encode(&rows)
-}
-
-func uuidArray(ids []book.ID) string {
-	texts := make([]string, len(ids))
-	for i, id := range ids {
-		texts[i] = id.String()
-	}
-	return "{" + strings.Join(texts, ",") + "}"
 }

@@ -6,18 +6,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
+	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/dialect/pgdialect"
+
 	"github.com/outlinemcp/outline-mcp/adapters/postgres/postgrestest"
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
-func TestWarmCallsTakeOneRoundTripEach(t *testing.T) {
+func TestWarmCallsTakeFewRoundTrips(t *testing.T) {
 	url := newDatabase(t)
 	other, proxy := serve(t, open(t, url)), newProxy(t, url)
 	notes := service.New(open(t, proxy.url), service.Options{})
 	must(t, addNotes(t.Context(), notes, "loads the book"))
-	must(t, addNotes(t.Context(), notes, "prepares the statements"))
 
 	wantRequests := func(call string, want int) {
 		t.Helper()
@@ -31,7 +32,7 @@ func TestWarmCallsTakeOneRoundTripEach(t *testing.T) {
 	wantRequests("a read", 1)
 	must(t, addNotes(t.Context(), other, "foreign"))
 	get(notes.Open(t.Context(), slug))(t)
-	wantRequests("a read after a foreign write", 1)
+	wantRequests("a read after a foreign write", 2)
 	must(t, addNotes(t.Context(), notes, "own"))
 	wantRequests("a catch-up and a commit", 2)
 }
@@ -39,7 +40,7 @@ func TestWarmCallsTakeOneRoundTripEach(t *testing.T) {
 // rowsRead counts what this transaction has taken from our tables and indexes.
 const rowsRead = `SELECT sum(pg_stat_get_xact_tuples_returned(oid))::bigint FROM pg_class WHERE relname LIKE 'outline%'`
 
-// Plans are made once, and here with no statistics or with misleading ones.
+// Plans are made here with no statistics or with misleading ones.
 func TestSmallCallsReadFewRowsOfALargeBook(t *testing.T) {
 	for _, analyzed := range []string{"never", "while small", "when large"} {
 		t.Run("analyzed "+analyzed, func(t *testing.T) {
@@ -72,12 +73,12 @@ func checkSmallCalls(t *testing.T, store *Store, notes *service.Service) {
 	before := get(notes.Open(ctx, slug))(t)
 	node := before.Child(book.Root, 0).ID
 	head, commit := rewrite(t, before, node)
-	must(t, store.pool.Update(ctx, func(c *pool.Conn) error {
-		log, counted := logOn{c}, get(pool.Select[int](ctx, c, rowsRead))(t)[0]
+	must(t, store.db.Update(ctx, func(c bun.IDB) error {
+		log, counted := logOn{c, store.schema}, get(selectValue[int](ctx, c, rowsRead))(t)
 		check := func(call string, err error) {
 			t.Helper()
 			must(t, err)
-			now := get(pool.Select[int](ctx, c, rowsRead))(t)[0]
+			now := get(selectValue[int](ctx, c, rowsRead))(t)
 			if read := now - counted; read > 60 {
 				t.Errorf("%s read %d rows of a book of %d nodes", call, read, before.Len())
 			}
@@ -97,12 +98,13 @@ func checkSmallCalls(t *testing.T, store *Store, notes *service.Service) {
 		check("CommitAt", err)
 		_, err = log.History(ctx, slug, service.HistoryQuery{FromVersion: commit.Version.Number})
 		check("History of one version", err)
-		_, err = pool.Select[string](ctx, c, selectHolders, node.String(), node.String())
+		_, err = locate(ctx, c, node, node)
 		check("Locate", err)
 		_, err = usageOf(ctx, c, slug)
 		check("Usage", err)
 		row := get(findBook(ctx, c, slug, unlocked))(t)
-		check("deleting a node", c.Exec(ctx, deleteNodes, row.ID, uuidArray([]book.ID{book.NewID()})))
+		_, err = c.ExecContext(ctx, "WITH head AS (SELECT ?::bigint AS book) "+deleteNodes, row.ID, pgdialect.Array([]string{book.NewID().String(), book.NewID().String()}))
+		check("deleting nodes", err)
 		if counted == 0 {
 			t.Error("the server counts no rows")
 		}

@@ -13,7 +13,7 @@ import (
 
 // cutEverywhere runs a call again and again, cutting it at its first request,
 // its second and so on to its last, in each way. The whole call before each cut
-// one shows that the store has recovered, and prepares its statements.
+// one shows that the store has recovered.
 func cutEverywhere(t *testing.T, p *proxy, call func(name string, cut bool)) {
 	for _, how := range cuts {
 		for request := 1; ; request++ {
@@ -37,7 +37,7 @@ func TestCutWriteIsStoredOnce(t *testing.T) {
 	}{
 		{"one statement", 1, false},
 		{"after a lost race", 1, true},
-		{"with COPY", smallCommitChanges + 1, false},
+		{"several statements", smallCommitChanges + 1, false},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			url := newDatabase(t)

@@ -2,34 +2,45 @@ package postgres
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 
-	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
+	"github.com/uptrace/bun"
+
 	"github.com/outlinemcp/outline-mcp/core/book"
-	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/compact"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
 // Export implements service.Transfer.
 func (s *Store) Export(ctx context.Context, slug string, fn func(service.Archive) error) error {
-	return s.pool.View(ctx, func(c *pool.Conn) error {
-		row, nodes, err := loadBook(ctx, c, slug)
+	return s.db.View(ctx, func(tx bun.IDB) error {
+		a, err := archiveOf(ctx, tx, slug)
 		if err != nil {
 			return err
 		}
-		b, err := book.Build(row.head(), nodes)
-		if err != nil {
-			return fault.Unavailable.Errorf("book '%s' is damaged in the store; restore the database from a backup: %w", slug, err)
-		}
-		return fn(service.Archive{Book: b, Commits: exportCommits(ctx, c, row.ID), Snapshots: exportSnapshots(ctx, c, row.ID)})
+		return fn(a)
 	})
 }
 
-func exportCommits(ctx context.Context, c *pool.Conn, bookID int64) iter.Seq2[service.Commit, error] {
+func archiveOf(ctx context.Context, tx bun.IDB, slug string) (service.Archive, error) {
+	row, nodes, err := loadBook(ctx, tx, slug)
+	if err != nil {
+		return service.Archive{}, err
+	}
+	b, err := book.Build(row.head(), nodes)
+	if err != nil {
+		return service.Archive{}, errDamaged(fmt.Errorf("book '%s': %w", slug, err))
+	}
+	return service.Archive{Book: b, Commits: exportCommits(ctx, tx, row.ID), Snapshots: exportSnapshots(ctx, tx, row.ID)}, nil
+}
+
+func exportCommits(ctx context.Context, tx bun.IDB, bookID int64) iter.Seq2[service.Commit, error] {
 	return func(yield func(service.Commit, error) bool) {
+		var replay compact.Replay
 		for after := int64(0); ; {
-			commits, err := commitsAfter(ctx, c, bookID, after)
+			commits, entries, err := commitsAfter(ctx, tx, bookID, after)
 			if err != nil {
 				yield(service.Commit{}, err)
 				return
@@ -37,8 +48,11 @@ func exportCommits(ctx context.Context, c *pool.Conn, bookID int64) iter.Seq2[se
 			if len(commits) == 0 {
 				return
 			}
-			for _, commit := range commits {
-				if after = commit.Version.Number; !yield(commit, nil) {
+			for _, row := range commits {
+				after = row.Version
+				commit := row.commit()
+				commit.Changes, err = replayed(&replay, entries[row.Version])
+				if !yield(commit, err) || err != nil {
 					return
 				}
 			}
@@ -46,54 +60,57 @@ func exportCommits(ctx context.Context, c *pool.Conn, bookID int64) iter.Seq2[se
 	}
 }
 
-// exportBatch bounds the commits that are read at once, and the changes beyond
-// those of the first.
-const exportBatch = 1000
-
-const (
-	selectCommitsAfter = "SELECT " + commitColumns + " FROM outline_commits WHERE book = $1 AND version > $2 ORDER BY version LIMIT $3"
-	selectChanges      = `
-		SELECT version, at, coalesce(node::text, ''), action,
-			coalesce(before, ''), coalesce(after, ''), coalesce(settings_before, ''), coalesce(settings_after, '')
-		FROM outline_changes WHERE book = $1 AND version > $2 AND version <= $3 ORDER BY version, ordinal`
-)
-
-func commitsAfter(ctx context.Context, c *pool.Conn, bookID, after int64) ([]service.Commit, error) {
-	rows, err := pool.Select[commitRow](ctx, c, selectCommitsAfter, bookID, after, exportBatch)
-	if err != nil || len(rows) == 0 {
-		return nil, err
+func replayed(replay *compact.Replay, rows []changeRow) (changes []book.Change, err error) {
+	for _, row := range rows {
+		states, err := replay.Expand(row.states())
+		if err != nil {
+			return nil, explainBroken(err)
+		}
+		row.setStates(states)
+		change, err := row.change()
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, change)
 	}
-	if end := slices.IndexFunc(rows, func(r commitRow) bool { return r.ChangeCount-rows[0].ChangeCount > exportBatch }); end > 0 {
-		rows = rows[:end]
-	}
-	var (
-		changes = map[int64][]book.Change{}
-		version int64
-		r       changeRow
-	)
-	targets := []any{&version, &r.At, &r.Node, &r.Action, &r.Before, &r.After, &r.SettingsBefore, &r.SettingsAfter}
-	err = c.Each(ctx, selectChanges, []any{bookID, after, rows[len(rows)-1].Version}, targets, func() error {
-		change, err := r.change()
-		changes[version] = append(changes[version], change)
-		return err
-	})
-	commits := make([]service.Commit, len(rows))
-	for i, row := range rows {
-		commits[i] = row.commit()
-		commits[i].Changes = changes[row.Version]
-	}
-	return commits, err
+	return changes, nil
 }
 
-func exportSnapshots(ctx context.Context, c *pool.Conn, bookID int64) iter.Seq2[service.Snapshot, error] {
+// exportBatch bounds the commits that are read at once, and the changes beyond
+// those of the first. An entry of format 1 may take several MiB.
+const exportBatch = 100
+
+// commitsAfter returns the next commits, and their entries by version.
+func commitsAfter(ctx context.Context, tx bun.IDB, bookID, after int64) ([]commitRow, map[int64][]changeRow, error) {
+	var commits []commitRow
+	err := tx.NewSelect().Model(&commits).Where("book = ? AND version > ?", bookID, after).Order("version").Limit(exportBatch).Scan(ctx)
+	if err != nil || len(commits) == 0 {
+		return nil, nil, err
+	}
+	end := slices.IndexFunc(commits, func(r commitRow) bool { return r.ChangeCount-commits[0].ChangeCount > exportBatch })
+	if end > 0 {
+		commits = commits[:end]
+	}
+	var rows []changeRow
+	err = tx.NewSelect().Model(&rows).
+		Where("book = ? AND version > ? AND version <= ?", bookID, after, commits[len(commits)-1].Version).
+		Order("version", "ordinal").Scan(ctx)
+	entries := map[int64][]changeRow{}
+	for _, row := range rows {
+		entries[row.Version] = append(entries[row.Version], row)
+	}
+	return commits, entries, err
+}
+
+func exportSnapshots(ctx context.Context, tx bun.IDB, bookID int64) iter.Seq2[service.Snapshot, error] {
 	return func(yield func(service.Snapshot, error) bool) {
-		infos, err := listSnapshots(ctx, c, bookID)
+		infos, err := listSnapshots(ctx, tx, bookID)
 		if err != nil {
 			yield(service.Snapshot{}, err)
 			return
 		}
 		for _, info := range infos {
-			if snapshot, err := loadChunks(ctx, c, bookID, info); !yield(snapshot, err) || err != nil {
+			if snapshot, err := loadChunks(ctx, tx, bookID, info); !yield(snapshot, err) || err != nil {
 				return
 			}
 		}

@@ -12,7 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
+	"github.com/uptrace/bun"
+
 	"github.com/outlinemcp/outline-mcp/adapters/postgres/postgrestest"
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
@@ -89,7 +90,7 @@ func databaseOf(t testing.TB, address string) string { return get(url.Parse(addr
 
 func selectOne[T any](t testing.TB, s *Store, query string) T {
 	t.Helper()
-	return get(read(t.Context(), s, func(c *pool.Conn) ([]T, error) { return pool.Select[T](t.Context(), c, query) }))(t)[0]
+	return get(read(s, func(db bun.IDB) (T, error) { return selectValue[T](t.Context(), db, query) }))(t)
 }
 
 // serve returns a service over a store, in which it creates the empty book slug.

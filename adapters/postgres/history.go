@@ -3,65 +3,83 @@ package postgres
 import (
 	"cmp"
 	"context"
+	"database/sql"
+	"errors"
 	"fmt"
 	"math"
-	"strings"
 
-	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
+	"github.com/uptrace/bun"
+
+	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/database"
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/compact"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
-const selectCommit = `
-	SELECT c.* FROM outline_books b
-	LEFT JOIN LATERAL (SELECT ` + commitColumns + ` FROM outline_commits WHERE book = b.id AND version = $2 OFFSET 0) c ON true
-	WHERE slug = $1`
-
 // CommitAt implements service.Log.
 func (s *Store) CommitAt(ctx context.Context, slug string, number int64) (service.Commit, error) {
-	return read(ctx, s, func(c *pool.Conn) (service.Commit, error) { return logOn{c}.CommitAt(ctx, slug, number) })
+	return read(s, func(db bun.IDB) (service.Commit, error) { return logOn{db, s.schema}.CommitAt(ctx, slug, number) })
 }
 
 func (l logOn) CommitAt(ctx context.Context, slug string, number int64) (service.Commit, error) {
-	rows, err := selectOfBook[commitRow](ctx, l.conn, selectCommit, slug, number)
-	if err != nil {
-		return service.Commit{}, err
+	var row commitRow
+	err := l.db.NewSelect().Model(&row).Where("book = (SELECT id FROM outline_books WHERE slug = ?) AND version = ?", slug, number).Scan(ctx)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = fault.NotFound.Errorf("book '%s' has no version %d", slug, number)
 	}
-	if rows[0].Version == 0 {
-		return service.Commit{}, fault.NotFound.Errorf("book '%s' has no version %d", slug, number)
-	}
-	return rows[0].commit(), nil
+	return row.commit(), err
 }
 
 // selectHistory gives the total with each entry of the page, or once if there is
-// none. Its verbs take the count, the filter and the order.
+// none. It takes the entry's columns, the count, the slug, the page and its order.
 const selectHistory = `
-	SELECT b.total, c.*, made.tool, made.author
-	FROM (SELECT id, %[1]s AS total FROM outline_books b WHERE slug = $1 OFFSET 0) b
-	LEFT JOIN LATERAL (
-		SELECT version, ` + changeColumns + ` FROM outline_changes WHERE %[2]s ORDER BY %[3]s OFFSET $6 LIMIT $7
-	) c ON true
-	LEFT JOIN LATERAL (SELECT tool, author FROM outline_commits WHERE book = b.id AND version = c.version OFFSET 0) made ON true
-	ORDER BY %[3]s`
+SELECT b.total, ?, made.tool, made.author
+FROM (SELECT id, ? AS total FROM outline_books b WHERE slug = ? OFFSET 0) b
+LEFT JOIN LATERAL (?) c ON true
+LEFT JOIN LATERAL (SELECT tool, author FROM outline_commits WHERE book = b.id AND version = c.version OFFSET 0) made ON true
+ORDER BY ?`
+
+// placeColumns stand in for all of c where compact.Row.Places will do.
+var placeColumns = fmt.Sprintf(`c.version, c.at, c.ordinal, c.node, c.action, c.settings_before, c.settings_after,
+	substr(c.before, 1, %[1]d) AS before, substr(c.after, 1, %[1]d) AS after, split_part(c.delta, E'\n', 1) AS delta`, compact.PlaceChars)
 
 type entryRow struct {
 	changeRow
-	Total   int
-	Version int64
-	Tool    string
-	Author  string
+	Total        int
+	Tool, Author string
 }
 
 // History implements service.Log.
 func (s *Store) History(ctx context.Context, slug string, q service.HistoryQuery) (service.HistoryPage, error) {
-	return read(ctx, s, func(c *pool.Conn) (service.HistoryPage, error) { return logOn{c}.History(ctx, slug, q) })
+	return read(s, func(db bun.IDB) (service.HistoryPage, error) { return logOn{db, s.schema}.History(ctx, slug, q) })
 }
 
 func (l logOn) History(ctx context.Context, slug string, q service.HistoryQuery) (service.HistoryPage, error) {
-	query, args := historyQuery(q)
-	rows, err := selectOfBook[entryRow](ctx, l.conn, query, slug, args...)
+	page, err := l.history(ctx, slug, q)
+	if errors.Is(err, compact.ErrCut) {
+		q.PlacesOnly = false
+		return l.History(ctx, slug, q)
+	}
+	if errors.Is(err, compact.ErrBroken) { // the book may have been replaced between two queries
+		err = database.View(ctx, l.db, func(tx bun.IDB) (err error) {
+			page, err = logOn{tx, l.schema}.history(ctx, slug, q)
+			return err
+		})
+	}
+	return page, explainBroken(err)
+}
+
+func (l logOn) history(ctx context.Context, slug string, q service.HistoryQuery) (service.HistoryPage, error) {
+	states := compact.Page{Query: q}
+	rows, err := l.selectEntries(ctx, slug, &states)
 	if err != nil {
+		return service.HistoryPage{}, err
+	}
+	if len(rows) == 0 {
+		return service.HistoryPage{}, errNoBook(slug)
+	}
+	if err := compact.Expand(states.Rows, spansOf(ctx, l.db, slug)); err != nil {
 		return service.HistoryPage{}, err
 	}
 	page := service.HistoryPage{Total: rows[0].Total}
@@ -69,37 +87,70 @@ func (l logOn) History(ctx context.Context, slug string, q service.HistoryQuery)
 		if row.Version == 0 {
 			break
 		}
+		row.setStates(states.Rows[i])
 		change, err := row.change()
 		if err != nil {
 			return service.HistoryPage{}, err
 		}
 		page.Entries = append(page.Entries, service.Entry{Change: change, Version: row.Version, Tool: row.Tool, Author: row.Author})
-		rows[i] = entryRow{} // a long history need not be held twice
+		states.Rows[i] = compact.Row{} // a long history need not be held twice
 	}
 	return page, nil
 }
 
-// historyQuery returns one of a few fixed statements, and its arguments from $2 on.
-func historyQuery(q service.HistoryQuery) (query string, args []any) {
-	args = []any{
-		q.FromVersion, cmp.Or(q.ToVersion, math.MaxInt64),
-		cmp.Or(int64(q.Since), math.MinInt64), cmp.Or(int64(q.Until), math.MaxInt64),
-		max(q.Offset, 0), cmp.Or(int64(max(q.Limit, 0)), math.MaxInt64),
+// selectEntries returns the rows of a page, whose states it moves to states.
+func (l logOn) selectEntries(ctx context.Context, slug string, states *compact.Page) (entries []entryRow, err error) {
+	q, columns, order := states.Query, "c.*", "version, ordinal"
+	if q.PlacesOnly {
+		columns = placeColumns
 	}
-	filter := "book = b.id AND version BETWEEN $2 AND $3 AND at BETWEEN $4 AND $5"
-	if q.Node != book.Root {
-		// The sums leave the planner only the node's index, whatever its statistics.
-		filter = "node = $8 AND book + 0 = b.id AND version + 0 BETWEEN $2 AND $3 AND at + 0 BETWEEN $4 AND $5"
-		args = append(args, q.Node.String())
+	if q.NewestFirst {
+		order = "version DESC, at DESC, ordinal"
 	}
-	count := "(SELECT count(*) FROM outline_changes WHERE " + filter + ")"
+	count := bun.SafeQuery("(?)", l.changesMatching(q).ColumnExpr("count(*)"))
 	if q.Node == book.Root && q.Since == 0 && q.Until == 0 && q.FromVersion == 0 && q.ToVersion == 0 {
-		count = "change_count"
+		count = bun.SafeQuery("entry_count")
 	}
-	order := "version DESC, at DESC, ordinal"
-	if !q.NewestFirst {
-		// Only the primary key has this order, so the other index must not look better.
-		order, filter = "version, ordinal", strings.Replace(filter, "at BETWEEN", "at + 0 BETWEEN", 1)
+	selectPage := l.changesMatching(q).OrderExpr(order).Offset(int64(max(q.Offset, 0))).Limit(int64(max(q.Limit, 0)))
+
+	rows, err := l.db.QueryContext(ctx, selectHistory, bun.Safe(columns), count, slug, selectPage, bun.Safe(order))
+	if err != nil {
+		return nil, err
 	}
-	return fmt.Sprintf(selectHistory, count, filter, order), args
+	defer rows.Close()
+	for !states.Full() && rows.Next() {
+		var row entryRow
+		if err := selectPage.DB().ScanRow(ctx, rows, &row); err != nil {
+			return nil, err
+		}
+		if err := states.Add(row.states()); err != nil {
+			return nil, err
+		}
+		row.setStates(compact.Row{})
+		entries = append(entries, row)
+	}
+	return entries, rows.Err()
+}
+
+// changesMatching selects changes of the book b. Adding 0 to a column keeps the
+// planner from choosing an index for it, whatever its statistics say.
+func (l logOn) changesMatching(q service.HistoryQuery) *bun.SelectQuery {
+	query := l.db.NewSelect().Model((*changeRow)(nil))
+	version, at := "version", "at"
+	if q.Node == book.Root {
+		query.Where("book = b.id")
+	} else {
+		query.Where("node = ? AND book + 0 = b.id", uuid{q.Node})
+		version = "version + 0"
+	}
+	if q.Node != book.Root || !q.NewestFirst {
+		at = "at + 0"
+	}
+	if q.FromVersion != 0 || q.ToVersion != 0 {
+		query.Where(version+" BETWEEN ? AND ?", q.FromVersion, cmp.Or(q.ToVersion, math.MaxInt64))
+	}
+	if q.Since != 0 || q.Until != 0 {
+		query.Where(at+" BETWEEN ? AND ?", cmp.Or(q.Since, -math.MaxInt64), cmp.Or(q.Until, math.MaxInt64))
+	}
+	return query
 }

@@ -1,13 +1,11 @@
 package postgres
 
 import (
-	"context"
 	"database/sql/driver"
 	"fmt"
 
 	"github.com/uptrace/bun"
 
-	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
@@ -28,37 +26,29 @@ func (u *uuid) Scan(column any) error {
 	return fmt.Errorf("a %T is not a UUID", column)
 }
 
-// optional returns "" for book.Root.
-func (u uuid) optional() string {
-	if u.ID == book.Root {
-		return ""
-	}
-	return u.String()
-}
+// IsZero makes book.Root NULL in a column that is marked nullzero.
+func (u uuid) IsZero() bool { return u.ID == book.Root }
 
 type bookRow struct {
-	bun.BaseModel `bun:"table:outline_books"`
+	bun.BaseModel `bun:"table:outline_books,alias:b"`
 
 	ID          int64 `bun:",pk,autoincrement"`
 	Slug        string
 	Title       string
 	MaxDepth    int
 	Archived    bool
+	ReviewRules bool
 	Version     int64
 	CommitID    uuid
 	NodeCount   int
 	ActiveCount int
-	ChangeCount int64
+	EntryCount  int64
 	UpdatedAt   book.Time
 }
 
-// bookColumns are named one by one, so that a kept statement outlives a new column.
-const bookColumns = `b.id, b.slug, b.title, b.max_depth, b.archived, b.version, b.commit_id,
-	b.node_count, b.active_count, b.change_count, b.updated_at`
-
 func bookRowOf(info service.BookInfo) *bookRow {
 	return &bookRow{
-		Slug: info.Slug, Title: info.Title, MaxDepth: info.MaxDepth, Archived: info.Archived,
+		Slug: info.Slug, Title: info.Title, MaxDepth: info.MaxDepth, Archived: info.Archived, ReviewRules: info.ReviewRules,
 		Version: info.Version.Number, CommitID: uuid{info.Version.Commit},
 		NodeCount: info.Nodes, ActiveCount: info.Active, UpdatedAt: info.UpdatedAt,
 	}
@@ -67,7 +57,7 @@ func bookRowOf(info service.BookInfo) *bookRow {
 func (r *bookRow) head() book.Head {
 	return book.Head{
 		Slug:     r.Slug,
-		Settings: book.Settings{Title: r.Title, MaxDepth: r.MaxDepth, Archived: r.Archived},
+		Settings: book.Settings{Title: r.Title, MaxDepth: r.MaxDepth, Archived: r.Archived, ReviewRules: r.ReviewRules},
 		Version:  book.Version{Number: r.Version, Commit: r.CommitID.ID},
 	}
 }
@@ -79,31 +69,28 @@ func (r *bookRow) info() service.BookInfo {
 type commitRow struct {
 	bun.BaseModel `bun:"table:outline_commits"`
 
-	Version     int64
-	ID          uuid
-	At          book.Time
-	ChangeCount int64
-	Tool        string
-	Author      string
+	Book, Version int64
+	ID            uuid `bun:"type:uuid"`
+	At            book.Time
+	ChangeCount   int64
+	Tool, Author  string
 }
 
-const (
-	commitColumns = "version, id, at, change_count, tool, author"
-	commitsTarget = "outline_commits (book, " + commitColumns + ")"
-)
+func commitRowOf(bookID int64, c service.Commit, changeCount int64) commitRow {
+	return commitRow{
+		Book: bookID, Version: c.Version.Number, ID: uuid{c.Version.Commit}, At: c.At,
+		ChangeCount: changeCount, Tool: c.Tool, Author: c.Author,
+	}
+}
 
 func (r commitRow) commit() service.Commit {
 	return service.Commit{Version: book.Version{Number: r.Version, Commit: r.ID.ID}, At: r.At, Tool: r.Tool, Author: r.Author}
 }
 
-func copyCommit(ctx context.Context, w *pool.Copier, bookID int64, c service.Commit, changeCount int64) error {
-	return w.Int(bookID).Int(c.Version.Number).Text(c.Version.Commit.String()).Int(int64(c.At)).Int(changeCount).
-		Text(c.Tool).Text(c.Author).EndRow(ctx)
-}
-
 type snapshotRow struct {
 	bun.BaseModel `bun:"table:outline_snapshots"`
 
+	Book  int64
 	At    book.Time
 	Bytes int64
 	Label string
@@ -111,4 +98,13 @@ type snapshotRow struct {
 
 func (r snapshotRow) info() service.SnapshotInfo {
 	return service.SnapshotInfo{At: r.At, Label: r.Label, Bytes: r.Bytes}
+}
+
+type chunkRow struct {
+	bun.BaseModel `bun:"table:outline_snapshot_chunks"`
+
+	Book    int64
+	At      book.Time
+	Ordinal int
+	Content []byte
 }

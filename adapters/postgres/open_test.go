@@ -31,7 +31,7 @@ func TestEachReasonNotToStartHasItsMessage(t *testing.T) {
 		words     []string
 	}{
 		{"bad URL", "postgres://ann:" + secret + "%zz@localhost/db", fault.Invalid, []string{"not a valid Postgres URL"}},
-		{"parameter", with(t, empty, "channel_binding", "require"), fault.Invalid, []string{"channel_binding", "cannot honour"}},
+		{"parameter", with(t, empty, "gssencmode", "require"), fault.Invalid, []string{"gssencmode", "cannot honour"}},
 		{"setting", with(t, empty, "statement_timeout", "soon"), fault.Invalid, []string{"statement_timeout"}},
 		{"port closed", "postgres://ann:" + secret + "@" + closed.Addr().String() + "/db", fault.Unavailable, []string{"unreachable", "host and port"}},
 		{"server silent", "postgres://ann:" + secret + "@" + silent.Addr().String() + "/db?connect_timeout=1", fault.Unavailable, []string{"unreachable", "no answer within 1s"}},
@@ -56,7 +56,7 @@ func TestEachReasonNotToStartHasItsMessage(t *testing.T) {
 func TestOpenNeverMigrates(t *testing.T) {
 	url := postgrestest.URL(t)
 	_, err := Open(t.Context(), url)
-	wantError(t, err, fault.Unavailable, "not migrated", "1 migration is pending", "outline-mcp migrate")
+	wantError(t, err, fault.Unavailable, "not migrated", "2 migrations are pending", "outline-mcp migrate")
 	postgrestest.Exec(t, url, `DO 'BEGIN ASSERT NOT EXISTS (SELECT FROM pg_class WHERE relname LIKE ''outline%''); END'`)
 
 	for _, want := range []int{latestSchema(t), 0} {

@@ -2,10 +2,13 @@ package postgres
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"iter"
 
-	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
+	"github.com/uptrace/bun"
+
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/movein"
@@ -13,16 +16,15 @@ import (
 
 // Names implements movein.Source.
 func (o *Original) Names(ctx context.Context) (names []string, err error) {
-	err = o.pool.View(ctx, func(c *pool.Conn) error {
-		names, err = pool.Select[string](ctx, c, "SELECT slug FROM books")
-		return err
+	err = o.db.View(ctx, func(tx bun.IDB) error {
+		return tx.NewRaw("SELECT slug FROM books").Scan(ctx, &names)
 	})
 	return names, err
 }
 
 // The column archived came with the original's migration 6.
 const selectOriginalBook = `
-	SELECT title, max_depth, coalesce((to_jsonb(books) -> 'archived')::boolean, false) AS archived FROM books WHERE slug = $1`
+	SELECT title, max_depth, coalesce((to_jsonb(books) -> 'archived')::boolean, false) AS archived FROM books WHERE slug = ?`
 
 // Read implements movein.Source. It sees the book, its history and its snapshots
 // at one moment, even while the original writes to them.
@@ -30,18 +32,22 @@ func (o *Original) Read(ctx context.Context, name string, fn func(movein.Origina
 	if err := book.CheckText("the book's name", name); err != nil {
 		return err
 	}
-	return o.pool.View(ctx, func(c *pool.Conn) error {
-		rows, err := selectOfBook[bookRow](ctx, c, selectOriginalBook, name)
+	return o.db.View(ctx, func(tx bun.IDB) error {
+		var row bookRow
+		err := tx.NewRaw(selectOriginalBook, name).Scan(ctx, &row)
+		if errors.Is(err, sql.ErrNoRows) {
+			return errNoBook(name)
+		}
 		if err != nil {
 			return err
 		}
-		nodes, err := originalNodes(ctx, c, name)
+		nodes, err := originalNodes(ctx, tx, name)
 		if err != nil {
 			return err
 		}
-		stored := movein.StoredBook{Title: rows[0].Title, MaxDepth: rows[0].MaxDepth, Archived: rows[0].Archived}
+		stored := movein.StoredBook{Title: row.Title, MaxDepth: row.MaxDepth, Archived: row.Archived}
 		stored.SetRows(nodes)
-		return fn(movein.Original{Book: stored, History: originalEvents(ctx, c, name), Snapshots: originalSnapshots(ctx, c, name)})
+		return fn(movein.Original{Book: stored, History: originalEvents(ctx, tx, name), Snapshots: originalSnapshots(ctx, tx, name)})
 	})
 }
 
@@ -50,16 +56,16 @@ const selectOriginalNodes = `
 	SELECT id, coalesce(updated_at, 0), coalesce(verified_at, 0), title, coalesce(body, ''), node_type, status,
 		json_build_object('parent', parent, 'placeholder', placeholder, 'verified_by', verified_by,
 			'properties', properties, 'links', links, 'proposal', proposal)
-	FROM nodes WHERE book = $1 ORDER BY position, id`
+	FROM nodes WHERE book = ? ORDER BY position, id`
 
-func originalNodes(ctx context.Context, c *pool.Conn, name string) (nodes []movein.StoredNode, err error) {
+func originalNodes(ctx context.Context, tx bun.IDB, name string) (nodes []movein.StoredNode, err error) {
 	var (
 		scanned movein.StoredNode
 		id      uuid
 		rest    []byte
 	)
 	targets := []any{&id, &scanned.UpdatedAt, &scanned.VerifiedAt, &scanned.Title, &scanned.Body, &scanned.Type, &scanned.Status, &rest}
-	err = c.Each(ctx, selectOriginalNodes, []any{name}, targets, func() error {
+	err = eachRow(ctx, tx, selectOriginalNodes, name, targets, func() error {
 		n := scanned
 		n.ID = id.ID
 		if err := json.Unmarshal(rest, &n); err != nil {
@@ -71,9 +77,9 @@ func originalNodes(ctx context.Context, c *pool.Conn, name string) (nodes []move
 	return nodes, err
 }
 
-const selectOriginalEvents = "SELECT node_id IS NOT NULL, node_id, action, at, before, after FROM events WHERE book = $1 ORDER BY id"
+const selectOriginalEvents = "SELECT node_id IS NOT NULL, node_id, action, at, before, after FROM events WHERE book = ? ORDER BY id"
 
-func originalEvents(ctx context.Context, c *pool.Conn, name string) iter.Seq2[movein.Event, error] {
+func originalEvents(ctx context.Context, tx bun.IDB, name string) iter.Seq2[movein.Event, error] {
 	return func(yield func(movein.Event, error) bool) {
 		var (
 			scanned movein.Event
@@ -82,7 +88,7 @@ func originalEvents(ctx context.Context, c *pool.Conn, name string) iter.Seq2[mo
 			wanted  = true
 		)
 		targets := []any{&hasNode, &node, &scanned.Action, &scanned.At, &scanned.Before, &scanned.After}
-		err := c.Each(ctx, selectOriginalEvents, []any{name}, targets, func() error {
+		err := eachRow(ctx, tx, selectOriginalEvents, name, targets, func() error {
 			event := scanned
 			if hasNode {
 				event.Node = new(node.ID)
@@ -97,20 +103,38 @@ func originalEvents(ctx context.Context, c *pool.Conn, name string) iter.Seq2[mo
 }
 
 // originalSnapshots fetches each tree only when it is asked for.
-func originalSnapshots(ctx context.Context, c *pool.Conn, name string) iter.Seq2[movein.StoredSnapshot, error] {
+func originalSnapshots(ctx context.Context, tx bun.IDB, name string) iter.Seq2[movein.StoredSnapshot, error] {
 	return func(yield func(movein.StoredSnapshot, error) bool) {
-		rows, err := pool.Select[snapshotRow](ctx, c, "SELECT taken_at AS at, label FROM snapshots WHERE book = $1 ORDER BY taken_at", name)
+		var rows []snapshotRow
+		err := tx.NewRaw("SELECT taken_at AS at, label FROM snapshots WHERE book = ? ORDER BY taken_at", name).Scan(ctx, &rows)
 		if err != nil {
 			yield(movein.StoredSnapshot{}, err)
 			return
 		}
 		for _, row := range rows {
 			snapshot := movein.StoredSnapshot{At: row.At, Label: row.Label}
-			err := c.Each(ctx, "SELECT tree FROM snapshots WHERE book = $1 AND taken_at = $2",
-				[]any{name, int64(row.At)}, []any{&snapshot.JSON}, func() error { return nil })
+			err := tx.QueryRowContext(ctx, "SELECT tree FROM snapshots WHERE book = ? AND taken_at = ?", name, row.At).Scan(&snapshot.JSON)
 			if !yield(snapshot, err) || err != nil {
 				return
 			}
 		}
 	}
+}
+
+// eachRow scans the rows of a query about one book into the same targets, one after another.
+func eachRow(ctx context.Context, tx bun.IDB, query, name string, targets []any, visit func() error) error {
+	rows, err := tx.QueryContext(ctx, query, name)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return fault.Unavailable.Errorf("PostgreSQL holds a row that cannot be read: %w", err)
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
 }

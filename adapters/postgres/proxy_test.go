@@ -6,7 +6,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/dsn"
 )
@@ -33,7 +32,9 @@ type proxy struct {
 	cutAt    int
 	how      cut
 	cutting  int
-	settled  *sync.Cond
+	// movedOn counts the signs that a client has gone on: a new connection, or the end of its call.
+	movedOn int
+	settled *sync.Cond
 }
 
 func newProxy(t *testing.T, url string) *proxy {
@@ -70,6 +71,8 @@ func (p *proxy) disarm() (came bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	came, p.cutAt = p.requests >= p.cutAt, 0
+	p.movedOn++
+	p.settled.Broadcast()
 	for p.cutting > 0 {
 		p.settled.Wait()
 	}
@@ -100,8 +103,23 @@ func (p *proxy) settle() {
 	p.settled.Broadcast()
 }
 
+// holdUntilOvertaken cuts a client off, and waits until it has gone on without an answer.
+func (p *proxy) holdUntilOvertaken(client net.Conn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	before := p.movedOn
+	client.Close()
+	for p.movedOn == before && p.cutAt != 0 {
+		p.settled.Wait()
+	}
+}
+
 func (p *proxy) relay(client net.Conn, config dsn.Config) {
 	defer client.Close()
+	p.mu.Lock()
+	p.movedOn++
+	p.settled.Broadcast()
+	p.mu.Unlock()
 	server, err := net.Dial(config.Network, config.Address)
 	if err != nil {
 		return
@@ -136,8 +154,7 @@ func (p *proxy) relay(client net.Conn, config dsn.Config) {
 		case cutDuring:
 			n /= 2
 		case cutOvertaken:
-			client.Close()
-			time.Sleep(30 * time.Millisecond)
+			p.holdUntilOvertaken(client)
 		}
 		_, _ = server.Write(buffer[:n])
 		if how != "" {

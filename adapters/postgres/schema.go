@@ -7,7 +7,7 @@ import (
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/migrate"
 
-	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
+	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/database"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/migrations"
 )
@@ -23,6 +23,7 @@ type MigrateResult struct {
 // lockMigrations makes other runs wait until this one has committed or died.
 // The key spells "outline".
 const lockMigrations = `SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0;
+SET LOCAL enable_seqscan = on;
 	DO 'BEGIN PERFORM pg_advisory_xact_lock(x''6f75746c696e65''::bigint); END'`
 
 // Migrate brings a database to this program's schema. All pending migrations
@@ -33,32 +34,31 @@ func Migrate(ctx context.Context, url string) (MigrateResult, error) {
 	if err != nil {
 		return MigrateResult{}, err
 	}
-	connections, err := pool.New(url, 0)
+	db, err := database.Open(url, 0)
 	if err != nil {
 		return MigrateResult{}, err
 	}
-	defer connections.Close()
+	defer db.Close()
 
 	var result MigrateResult
-	err = connections.Update(ctx, func(c *pool.Conn) (err error) {
-		if err := c.Script(ctx, lockMigrations); err != nil {
+	err = db.UpdateAsDB(ctx, func(tx *bun.DB) (err error) {
+		if _, err := tx.ExecContext(ctx, lockMigrations); err != nil {
 			return err
 		}
-		if result.OriginalTables, err = hasOriginalTables(ctx, c); err != nil {
+		if result.OriginalTables, err = hasOriginalTables(ctx, tx); err != nil {
 			return err
 		}
-		if result.Applied, err = pendingMigrations(ctx, c, known); err != nil || result.Applied == 0 {
+		result.Applied, err = pendingMigrations(ctx, tx, len(known.Sorted()))
+		if err != nil || result.Applied == 0 {
 			return err
 		}
-		return c.Run(ctx, func(ctx context.Context, db *bun.DB) error {
-			migrator := migrate.NewMigrator(db, known, migrate.WithMarkAppliedOnSuccess(true),
-				migrate.WithTableName("outline_migrations"), migrate.WithLocksTableName("outline_migration_locks"))
-			if err := migrator.Init(ctx); err != nil {
-				return err
-			}
-			_, err := migrator.Migrate(ctx)
+		migrator := migrate.NewMigrator(tx, known, migrate.WithMarkAppliedOnSuccess(true),
+			migrate.WithTableName("outline_migrations"), migrate.WithLocksTableName("outline_migration_locks"))
+		if err := migrator.Init(ctx); err != nil {
 			return err
-		})
+		}
+		_, err = migrator.Migrate(ctx)
+		return err
 	})
 	if err != nil {
 		return MigrateResult{}, err
@@ -76,44 +76,52 @@ func knownMigrations() (*migrate.Migrations, error) {
 
 // Schema returns the number of the latest migration that the database has.
 func (s *Store) Schema(ctx context.Context) (int, error) {
-	return read(ctx, s, func(c *pool.Conn) (int, error) { return schemaOf(ctx, c) })
+	return read(s, func(db bun.IDB) (int, error) { return selectValue[int](ctx, db, selectSchema) })
 }
 
-func schemaOf(ctx context.Context, c *pool.Conn) (schema int, err error) {
-	err = c.Run(ctx, func(ctx context.Context, db *bun.DB) error {
-		var migrated bool
-		if err := db.NewRaw("SELECT to_regclass('outline_migrations') IS NOT NULL").Scan(ctx, &migrated); err != nil || !migrated {
-			return err
-		}
-		return db.NewRaw("SELECT coalesce(max(name::integer), 0) FROM outline_migrations").Scan(ctx, &schema)
-	})
-	return schema, err
+const selectSchema = "SELECT coalesce(max(name::integer), 0) FROM outline_migrations"
+
+func checkNotNewer(ctx context.Context, db bun.IDB, known int) error {
+	schema, err := selectValue[int](ctx, db, selectSchema)
+	if err == nil && schema > known {
+		return errNewer(schema, known)
+	}
+	return err
+}
+
+func errNewer(schema, known int) error {
+	return fault.Unavailable.Errorf("the PostgreSQL database has schema %d, which is newer than the %d that this outline-mcp knows: upgrade outline-mcp and restart it. The database was not changed", schema, known)
 }
 
 // pendingMigrations refuses a database that no migration can make usable. It
 // relies on their numbers running from 1 without a gap.
-func pendingMigrations(ctx context.Context, c *pool.Conn, known *migrate.Migrations) (int, error) {
-	encoding, err := pool.Select[string](ctx, c, "SHOW server_encoding")
-	if err != nil {
+func pendingMigrations(ctx context.Context, db bun.IDB, known int) (int, error) {
+	var encoding string
+	var migrated bool
+	err := db.QueryRowContext(ctx, "SELECT current_setting('server_encoding'), to_regclass('outline_migrations') IS NOT NULL").Scan(&encoding, &migrated)
+	switch {
+	case err != nil:
 		return 0, err
+	case encoding != "UTF8":
+		return 0, fault.Unavailable.Errorf("the PostgreSQL database has the encoding %s, but outline-mcp needs UTF8: make one with `createdb --encoding=UTF8 --template=template0`", encoding)
+	case !migrated:
+		return known, nil
 	}
-	if encoding[0] != "UTF8" {
-		return 0, fault.Unavailable.Errorf("the PostgreSQL database has the encoding %s, but outline-mcp needs UTF8: make one with `createdb --encoding=UTF8 --template=template0`", encoding[0])
+	schema, err := selectValue[int](ctx, db, selectSchema)
+	if schema > known {
+		return 0, errNewer(schema, known)
 	}
-	schema, err := schemaOf(ctx, c)
-	latest := len(known.Sorted())
-	if err == nil && schema > latest {
-		err = fault.Unavailable.Errorf("the PostgreSQL database has schema %d, which is newer than the %d that this outline-mcp knows: upgrade outline-mcp. The database was not changed", schema, latest)
-	}
-	return latest - schema, err
+	return known - schema, err
 }
 
-func (s *Store) checkSchema(ctx context.Context) error {
-	known, err := knownMigrations()
-	if err != nil {
+func (s *Store) checkMigrated(ctx context.Context) error {
+	// One round trip tells that all is well. Telling what is not takes two.
+	const selectReady = "SELECT current_setting('server_encoding') = 'UTF8' AND (" + selectSchema + ") = ?"
+	ready, err := read(s, func(db bun.IDB) (bool, error) { return selectValue[bool](ctx, db, selectReady, s.schema) })
+	if ready || err != nil && !database.Refused(err) {
 		return err
 	}
-	pending, err := read(ctx, s, func(c *pool.Conn) (int, error) { return pendingMigrations(ctx, c, known) })
+	pending, err := read(s, func(db bun.IDB) (int, error) { return pendingMigrations(ctx, db, s.schema) })
 	if err != nil || pending == 0 {
 		return err
 	}

@@ -2,8 +2,11 @@ package postgres
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 
-	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
+	"github.com/uptrace/bun"
+
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
@@ -13,93 +16,94 @@ type lock string
 
 const (
 	unlocked       lock = ""
-	againstRemoval lock = " FOR KEY SHARE"
-	againstWriters lock = " FOR NO KEY UPDATE" // as a commit takes it
-	againstAll     lock = " FOR UPDATE"
+	againstRemoval lock = "KEY SHARE"
+	againstWriters lock = "NO KEY UPDATE" // as a commit takes it
+	againstAll     lock = "UPDATE"
 )
 
-const selectBooks = "SELECT " + bookColumns + " FROM outline_books b"
-
-func findBook(ctx context.Context, c *pool.Conn, slug string, held lock) (*bookRow, error) {
-	rows, err := selectOfBook[bookRow](ctx, c, selectBooks+" WHERE slug = $1"+string(held), slug)
-	if err != nil {
-		return nil, err
+func findBook(ctx context.Context, db bun.IDB, slug string, held lock) (*bookRow, error) {
+	row := new(bookRow)
+	query := db.NewSelect().Model(row).Where("slug = ?", slug)
+	if held != unlocked {
+		query.For(string(held))
 	}
-	return &rows[0], nil
+	err := query.Scan(ctx)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, errNoBook(slug)
+	}
+	return row, err
 }
 
 // Books implements service.Shelf.
 func (s *Store) Books(ctx context.Context) ([]service.BookInfo, error) {
-	rows, err := read(ctx, s, func(c *pool.Conn) ([]bookRow, error) { return pool.Select[bookRow](ctx, c, selectBooks) })
-	if err != nil {
-		return nil, err
-	}
-	var books []service.BookInfo
-	for _, row := range rows {
-		books = append(books, row.info())
-	}
-	return books, nil
-}
-
-const selectUsage = `
-	SELECT ` + bookColumns + `, (SELECT count(*) FROM outline_snapshots WHERE book = b.id) AS snapshots
-	FROM outline_books b WHERE slug = $1`
-
-type usageRow struct {
-	bookRow
-	Snapshots int
+	return read(s, func(db bun.IDB) (books []service.BookInfo, err error) {
+		var rows []bookRow
+		err = db.NewSelect().Model(&rows).Scan(ctx)
+		for _, row := range rows {
+			books = append(books, row.info())
+		}
+		return books, err
+	})
 }
 
 // Usage implements service.Shelf.
 func (s *Store) Usage(ctx context.Context, slug string) (service.Usage, error) {
-	return read(ctx, s, func(c *pool.Conn) (service.Usage, error) { return usageOf(ctx, c, slug) })
+	return readBook(ctx, s, slug, func(db bun.IDB, _ int64) (service.Usage, error) { return usageOf(ctx, db, slug) })
 }
 
-func usageOf(ctx context.Context, c *pool.Conn, slug string) (service.Usage, error) {
-	rows, err := selectOfBook[usageRow](ctx, c, selectUsage, slug)
+func usageOf(ctx context.Context, db bun.IDB, slug string) (service.Usage, error) {
+	row, err := findBook(ctx, db, slug, unlocked)
 	if err != nil {
 		return service.Usage{}, err
 	}
-	r := rows[0]
-	return service.Usage{Version: r.head().Version, Nodes: r.NodeCount, Entries: int(r.ChangeCount), Snapshots: r.Snapshots}, nil
+	snapshots, err := db.NewSelect().Model((*snapshotRow)(nil)).Where("book = ?", row.ID).Count(ctx)
+	return service.Usage{Version: row.head().Version, Nodes: row.NodeCount, Entries: int(row.EntryCount), Snapshots: int(snapshots)}, err
 }
 
-// Delete implements service.Shelf.
+// Delete implements service.Shelf. It frees the book's space.
 func (s *Store) Delete(ctx context.Context, slug string, seen service.Usage) error {
-	return s.pool.Update(ctx, func(c *pool.Conn) error {
-		row, err := findBook(ctx, c, slug, againstAll)
-		if err != nil {
-			return err
-		}
-		// Counted in a statement of its own, which sees what the lock waited for.
-		usage, err := usageOf(ctx, c, slug)
+	err := s.updateBook(ctx, slug, againstAll, func(tx bun.IDB, bookID int64) error {
+		usage, err := usageOf(ctx, tx, slug)
 		if err != nil {
 			return err
 		}
 		if usage != seen {
 			return service.ErrStale
 		}
-		if err := c.Exec(ctx, emptyBook, row.ID); err != nil {
+		if err := emptyBook(ctx, tx, bookID); err != nil {
 			return err
 		}
-		return c.Exec(ctx, "DELETE FROM outline_books WHERE id = $1", row.ID)
+		_, err = tx.NewDelete().Model(&bookRow{ID: bookID}).WherePK().Exec(ctx)
+		return err
 	})
+	if err == nil && seen.Nodes+seen.Entries+seen.Snapshots > 0 {
+		s.vacuumBooks(ctx)
+	}
+	return err
 }
 
-const emptyBook = `
-	WITH nodes AS (DELETE FROM outline_nodes WHERE book = $1),
-		commits AS (DELETE FROM outline_commits WHERE book = $1),
-		changes AS (DELETE FROM outline_changes WHERE book = $1)
-	DELETE FROM outline_snapshots WHERE book = $1`
+func emptyBook(ctx context.Context, tx bun.IDB, bookID int64) error {
+	return deleteRows(ctx, tx, bookID, (*nodeRow)(nil), (*commitRow)(nil), (*changeRow)(nil), (*snapshotRow)(nil))
+}
 
-// One probe of the primary key for each book spares the nodes a second index.
-const selectHolders = `
-	SELECT slug FROM outline_books b,
-	LATERAL (SELECT FROM outline_nodes WHERE book = b.id AND id BETWEEN $1 AND $2 ORDER BY id LIMIT 1) held`
+func deleteRows(ctx context.Context, tx bun.IDB, bookID int64, models ...any) error {
+	for _, model := range models {
+		if _, err := tx.NewDelete().Model(model).Where("book = ?", bookID).Exec(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // Locate implements service.Shelf.
 func (s *Store) Locate(ctx context.Context, first, last book.ID) ([]string, error) {
-	return read(ctx, s, func(c *pool.Conn) ([]string, error) {
-		return pool.Select[string](ctx, c, selectHolders, first.String(), last.String())
-	})
+	return read(s, func(db bun.IDB) ([]string, error) { return locate(ctx, db, first, last) })
+}
+
+// locate probes the primary key once for each book, which spares the nodes a second index.
+func locate(ctx context.Context, db bun.IDB, first, last book.ID) (slugs []string, err error) {
+	held := db.NewSelect().Model((*nodeRow)(nil)).Column("id").
+		Where("book = b.id AND id BETWEEN ? AND ?", uuid{first}, uuid{last}).Order("id").Limit(1)
+	err = db.NewSelect().Model((*bookRow)(nil)).Column("slug").Join("CROSS JOIN LATERAL (?) held", held).Scan(ctx, &slugs)
+	return slugs, err
 }

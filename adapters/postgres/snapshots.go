@@ -2,8 +2,11 @@ package postgres
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 
-	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
+	"github.com/uptrace/bun"
+
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/service"
@@ -11,47 +14,49 @@ import (
 
 // claimSnapshot gives no row if another process took the same key first.
 const claimSnapshot = `
-	INSERT INTO outline_snapshots (book, at, bytes, label)
-	SELECT $1, greatest($2, max(at) + 1), $3, $4 FROM outline_snapshots WHERE book = $1
-	ON CONFLICT DO NOTHING RETURNING at`
+INSERT INTO outline_snapshots (book, at, bytes, label)
+SELECT ?0, greatest(?1, max(at) + 1), ?2, ?3 FROM outline_snapshots WHERE book = ?0
+ON CONFLICT DO NOTHING RETURNING at`
 
 // SaveSnapshot implements service.Snapshots. The book's writers do not wait for it.
 func (s *Store) SaveSnapshot(ctx context.Context, slug string, snapshot service.Snapshot) (at book.Time, err error) {
-	err = s.pool.Update(ctx, func(c *pool.Conn) error {
-		row, err := findBook(ctx, c, slug, againstRemoval)
-		if err == nil {
-			at, err = saveSnapshot(ctx, c, row.ID, snapshot)
-		}
+	err = s.updateBook(ctx, slug, againstRemoval, func(tx bun.IDB, bookID int64) error {
+		at, err = saveSnapshot(ctx, tx, bookID, snapshot)
 		return err
 	})
 	return at, err
 }
 
-func saveSnapshot(ctx context.Context, c *pool.Conn, bookID int64, s service.Snapshot) (at book.Time, err error) {
-	var claimed []int64
+func saveSnapshot(ctx context.Context, tx bun.IDB, bookID int64, s service.Snapshot) (book.Time, error) {
+	var claimed []book.Time
 	for len(claimed) == 0 {
-		if claimed, err = pool.Select[int64](ctx, c, claimSnapshot, bookID, int64(s.At), s.Bytes, s.Label); err != nil {
+		if err := tx.NewRaw(claimSnapshot, bookID, s.At, s.Bytes, s.Label).Scan(ctx, &claimed); err != nil {
 			return 0, err
 		}
 	}
-	w := c.Copier("outline_snapshot_chunks (book, at, ordinal, content)")
-	for ordinal, chunk := range s.Chunks {
-		if err := w.Int(bookID).Int(claimed[0]).Int(int64(ordinal)).Bytes(chunk).EndRow(ctx); err != nil {
-			return 0, err
-		}
-	}
-	return book.Time(claimed[0]), w.Flush(ctx)
+	s.At = claimed[0]
+	return s.At, insertChunks(ctx, tx, bookID, s)
 }
 
-const selectSnapshots = "SELECT at, bytes, label FROM outline_snapshots WHERE book = $1"
+func insertChunks(ctx context.Context, tx bun.IDB, bookID int64, s service.Snapshot) error {
+	chunks := inserter[chunkRow]{tx: tx}
+	for ordinal, chunk := range s.Chunks {
+		row := chunkRow{Book: bookID, At: s.At, Ordinal: ordinal, Content: append([]byte{}, chunk...)} // nil would be NULL
+		if err := chunks.add(ctx, row, len(chunk)); err != nil {
+			return err
+		}
+	}
+	return chunks.flush(ctx)
+}
 
 // Snapshots implements service.Snapshots.
 func (s *Store) Snapshots(ctx context.Context, slug string) ([]service.SnapshotInfo, error) {
-	return view(ctx, s, slug, func(c *pool.Conn, bookID int64) ([]service.SnapshotInfo, error) { return listSnapshots(ctx, c, bookID) })
+	return readBook(ctx, s, slug, func(db bun.IDB, bookID int64) ([]service.SnapshotInfo, error) { return listSnapshots(ctx, db, bookID) })
 }
 
-func listSnapshots(ctx context.Context, c *pool.Conn, bookID int64) (infos []service.SnapshotInfo, err error) {
-	rows, err := pool.Select[snapshotRow](ctx, c, selectSnapshots+" ORDER BY at", bookID)
+func listSnapshots(ctx context.Context, db bun.IDB, bookID int64) (infos []service.SnapshotInfo, err error) {
+	var rows []snapshotRow
+	err = db.NewSelect().Model(&rows).Where("book = ?", bookID).Order("at").Scan(ctx)
 	for _, row := range rows {
 		infos = append(infos, row.info())
 	}
@@ -60,65 +65,58 @@ func listSnapshots(ctx context.Context, c *pool.Conn, bookID int64) (infos []ser
 
 // LoadSnapshot implements service.Snapshots.
 func (s *Store) LoadSnapshot(ctx context.Context, slug string, at book.Time) (service.Snapshot, error) {
-	return view(ctx, s, slug, func(c *pool.Conn, bookID int64) (service.Snapshot, error) {
-		rows, err := pool.Select[snapshotRow](ctx, c, selectSnapshots+" AND at = $2", bookID, int64(at))
+	return readBook(ctx, s, slug, func(db bun.IDB, bookID int64) (service.Snapshot, error) {
+		row, err := findSnapshot(ctx, db, slug, bookID, at)
 		if err != nil {
 			return service.Snapshot{}, err
 		}
-		if len(rows) == 0 {
-			return service.Snapshot{}, errNoSnapshot(slug, at)
-		}
-		return loadChunks(ctx, c, bookID, rows[0].info())
+		return loadChunks(ctx, db, bookID, row.info())
 	})
 }
 
-const selectChunks = "SELECT content FROM outline_snapshot_chunks WHERE book = $1 AND at = $2 ORDER BY ordinal"
+func findSnapshot(ctx context.Context, db bun.IDB, slug string, bookID int64, at book.Time) (row snapshotRow, err error) {
+	err = db.NewSelect().Model(&row).Where("book = ? AND at = ?", bookID, at).Scan(ctx)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = errNoSnapshot(slug, at)
+	}
+	return row, err
+}
 
-func loadChunks(ctx context.Context, c *pool.Conn, bookID int64, info service.SnapshotInfo) (service.Snapshot, error) {
+func loadChunks(ctx context.Context, db bun.IDB, bookID int64, info service.SnapshotInfo) (service.Snapshot, error) {
+	var rows []chunkRow
+	err := db.NewSelect().Model(&rows).Where("book = ? AND at = ?", bookID, info.At).Order("ordinal").Scan(ctx)
 	snapshot := service.Snapshot{SnapshotInfo: info}
-	var chunk []byte
-	err := c.Each(ctx, selectChunks, []any{bookID, int64(info.At)}, []any{&chunk}, func() error {
-		snapshot.Chunks = append(snapshot.Chunks, chunk)
-		return nil
-	})
+	for _, row := range rows {
+		snapshot.Chunks = append(snapshot.Chunks, row.Content)
+	}
 	return snapshot, err
 }
 
 // LabelSnapshot implements service.Snapshots.
 func (s *Store) LabelSnapshot(ctx context.Context, slug string, at book.Time, label string) error {
-	return s.alterSnapshot(ctx, slug, at, "UPDATE outline_snapshots SET label = $3", label)
+	return s.alterSnapshot(ctx, slug, at, func(tx bun.IDB, bookID int64) (sql.Result, error) {
+		return tx.NewUpdate().Model((*snapshotRow)(nil)).Set("label = ?", label).Where("book = ? AND at = ?", bookID, at).Exec(ctx)
+	})
 }
 
 // DeleteSnapshot implements service.Snapshots.
 func (s *Store) DeleteSnapshot(ctx context.Context, slug string, at book.Time) error {
-	return s.alterSnapshot(ctx, slug, at, "DELETE FROM outline_snapshots")
-}
-
-func (s *Store) alterSnapshot(ctx context.Context, slug string, at book.Time, statement string, args ...any) error {
-	return s.pool.Update(ctx, func(c *pool.Conn) error {
-		row, err := findBook(ctx, c, slug, againstRemoval)
-		if err != nil {
-			return err
-		}
-		altered, err := pool.Select[int64](ctx, c, statement+" WHERE book = $1 AND at = $2 RETURNING at", append([]any{row.ID, int64(at)}, args...)...)
-		if err == nil && len(altered) == 0 {
-			return errNoSnapshot(slug, at)
-		}
-		return err
+	return s.alterSnapshot(ctx, slug, at, func(tx bun.IDB, bookID int64) (sql.Result, error) {
+		return tx.NewDelete().Model((*snapshotRow)(nil)).Where("book = ? AND at = ?", bookID, at).Exec(ctx)
 	})
 }
 
-// view runs queries that are safe to repeat, on one state of a book.
-func view[T any](ctx context.Context, s *Store, slug string, queries func(c *pool.Conn, bookID int64) (T, error)) (T, error) {
-	return read(ctx, s, func(c *pool.Conn) (result T, err error) {
-		err = c.View(ctx, func(c *pool.Conn) error {
-			row, err := findBook(ctx, c, slug, unlocked)
-			if err == nil {
-				result, err = queries(c, row.ID)
-			}
+func (s *Store) alterSnapshot(ctx context.Context, slug string, at book.Time, alter func(tx bun.IDB, bookID int64) (sql.Result, error)) error {
+	return s.updateBook(ctx, slug, againstRemoval, func(tx bun.IDB, bookID int64) error {
+		result, err := alter(tx, bookID)
+		if err != nil {
 			return err
-		})
-		return result, err
+		}
+		altered, err := result.RowsAffected()
+		if err == nil && altered == 0 {
+			return errNoSnapshot(slug, at)
+		}
+		return err
 	})
 }
 

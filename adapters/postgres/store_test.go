@@ -2,12 +2,14 @@ package postgres
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
+	"github.com/uptrace/bun"
+
 	"github.com/outlinemcp/outline-mcp/adapters/postgres/postgrestest"
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
@@ -17,6 +19,18 @@ import (
 
 func TestConformance(t *testing.T) {
 	storetest.Run(t, func(t *testing.T) service.Store { return open(t, newDatabase(t)) })
+}
+
+func TestConformanceUnderDamage(t *testing.T) {
+	storetest.RunDamage(t, func(t *testing.T) (service.Store, storetest.Damage) {
+		url := newDatabase(t)
+		return open(t, url), storetest.Damage{
+			DropNode: func(id book.ID) { postgrestest.Exec(t, url, "DELETE FROM outline_nodes WHERE id = '"+id.String()+"'") },
+			MigrateAhead: func() {
+				postgrestest.Exec(t, url, "INSERT INTO outline_migrations (name, group_id) VALUES ('9999', 2)")
+			},
+		}
+	})
 }
 
 func TestUnusualDefaultsOfTheDatabaseAreOverridden(t *testing.T) {
@@ -82,6 +96,37 @@ func TestFullDiskIsNamedAndLosesNothing(t *testing.T) {
 	wantNotes(t, store, "before", "after")
 }
 
+func TestACancelledTransactionNamesTheCancellation(t *testing.T) {
+	store := open(t, newDatabase(t))
+	kinds := map[string]func(context.Context, func(bun.IDB) error) error{
+		"Update": store.db.Update,
+		"View":   store.db.View,
+	}
+	for name, transact := range kinds {
+		ctx, cancel := context.WithCancel(t.Context())
+		err := transact(ctx, func(tx bun.IDB) error {
+			cancel()
+			waitForRollback(t, tx)
+			return nil
+		})
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("%s gave %v, want the cancellation", name, err)
+		}
+	}
+}
+
+// waitForRollback returns once database/sql has ended a cancelled transaction, which it does in the background.
+func waitForRollback(t *testing.T, tx bun.IDB) {
+	t.Helper()
+	for {
+		_, err := tx.ExecContext(t.Context(), "SELECT 1")
+		if errors.Is(err, sql.ErrTxDone) {
+			return
+		}
+		must(t, err)
+	}
+}
+
 func TestCancellingEndsAWaitForALock(t *testing.T) {
 	store := open(t, newDatabase(t))
 	notes := serve(t, store)
@@ -99,8 +144,8 @@ func TestCancellingEndsAWaitForALock(t *testing.T) {
 
 func TestSwallowedFailureIsNotCommitted(t *testing.T) {
 	store := open(t, newDatabase(t))
-	err := store.pool.Update(t.Context(), func(c *pool.Conn) error {
-		_ = c.Script(t.Context(), "SELECT FROM nowhere")
+	err := store.db.Update(t.Context(), func(tx bun.IDB) error {
+		_, _ = tx.ExecContext(t.Context(), "SELECT FROM nowhere")
 		return nil
 	})
 	wantError(t, err, fault.Unavailable, "nowhere")
@@ -122,11 +167,11 @@ func TestWriterFrozenInItsTurnLosesIt(t *testing.T) {
 	store, other := open(t, url), serve(t, open(t, url))
 	base := get(other.Open(t.Context(), slug))(t)
 	err := store.Exclusively(t.Context(), slug, func(log service.Log) error {
-		conn := log.(logOn).conn
-		if limit := get(pool.Select[string](t.Context(), conn, "SHOW idle_in_transaction_session_timeout"))(t); limit[0] != "1min" {
-			t.Errorf("a turn may idle for %s", limit[0])
+		tx := log.(logOn).db
+		if limit := get(selectValue[string](t.Context(), tx, "SHOW idle_in_transaction_session_timeout"))(t); limit != "1min" {
+			t.Errorf("a turn may idle for %s", limit)
 		}
-		must(t, conn.Script(t.Context(), "SET LOCAL idle_in_transaction_session_timeout = '50ms'"))
+		get(tx.ExecContext(t.Context(), "SET LOCAL idle_in_transaction_session_timeout = '50ms'"))(t)
 		must(t, addNotes(t.Context(), other, "waited"))
 		_, err := log.CatchUp(t.Context(), slug, base.Version())
 		return err

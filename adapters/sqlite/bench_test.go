@@ -71,11 +71,9 @@ func benchmarkStore(b *testing.B, size int) {
 // BenchmarkBareCommit is the floor for Commit: one row, as durably.
 func BenchmarkBareCommit(b *testing.B) {
 	ctx := b.Context()
-	check(b, openAt(b, newPath(b)).glance(ctx, func(c *conn) error {
-		check(b, c.script(ctx, "CREATE TABLE bare (n INTEGER); INSERT INTO bare VALUES (0)"))
-		for b.Loop() {
-			check(b, c.exec(ctx, "UPDATE bare SET n = n + 1"))
-		}
-		return nil
-	}))
+	c := openAt(b, newPath(b)).latest()
+	check(b, c.script(ctx, "CREATE TABLE bare (n INTEGER); INSERT INTO bare VALUES (0)"))
+	for b.Loop() {
+		check(b, c.exec(ctx, "UPDATE bare SET n = n + 1"))
+	}
 }

@@ -1,7 +1,6 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -33,9 +32,9 @@ func (c *conn) commit(ctx context.Context, base book.Version, head service.BookI
 }
 
 func (c *conn) advance(ctx context.Context, key int64, head service.BookInfo, commit service.Commit) error {
-	err := c.exec(ctx, `UPDATE books SET title = ?, max_depth = ?, archived = ?, version = ?, commit_id = ?,
+	err := c.exec(ctx, `UPDATE books SET title = ?, max_depth = ?, archived = ?, review_rules = ?, version = ?, commit_id = ?,
 		nodes = ?, active = ?, updated_at = ?, entries = entries + ? WHERE book = ?`,
-		head.Title, head.MaxDepth, head.Archived, head.Version.Number, head.Version.Commit,
+		head.Title, head.MaxDepth, head.Archived, head.ReviewRules, head.Version.Number, head.Version.Commit,
 		head.Nodes, head.Active, head.UpdatedAt, len(commit.Changes), key)
 	if err != nil {
 		return err
@@ -55,32 +54,17 @@ func (c *conn) advance(ctx context.Context, key int64, head service.BookInfo, co
 
 // record appends a commit to a book's history.
 func (c *conn) record(ctx context.Context, key int64, commit service.Commit) error {
-	err := c.exec(ctx, "INSERT INTO commits (book, version, commit_id, at, tool, author) VALUES (?, ?, ?, ?, ?, ?)",
+	err := c.exec(ctx, "INSERT INTO commits (book, version, id, at, tool, author) VALUES (?, ?, ?, ?, ?, ?)",
 		key, commit.Version.Number, commit.Version.Commit, commit.At, commit.Tool, commit.Author)
 	if err != nil {
 		return err
 	}
 	for _, change := range commit.Changes {
-		before, after, err := encodeStates(change.Before, change.After)
-		if change.Node == book.Root {
-			before, after, err = encodeStates(change.SettingsBefore, change.SettingsAfter)
-		}
-		if err != nil {
-			return err
-		}
-		err = c.exec(ctx, "INSERT INTO changes (book, version, at, action, node, after_state, before_state) VALUES (?, ?, ?, ?, ?, ?, ?)",
-			key, commit.Version.Number, change.At, string(change.Action), orNull(change.Node), after, before)
-		if err != nil {
+		if err := c.putChange(ctx, key, commit.Version.Number, change); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func encodeStates[T any](before, after *T) (beforeJSON, afterJSON any, err error) {
-	beforeJSON, beforeErr := encodeJSON(before)
-	afterJSON, afterErr := encodeJSON(after)
-	return beforeJSON, afterJSON, cmp.Or(beforeErr, afterErr)
 }
 
 // Exclusively implements service.Locker. SQLite has one write lock, so the

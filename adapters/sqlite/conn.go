@@ -2,84 +2,46 @@ package sqlite
 
 import (
 	"context"
-	"database/sql/driver"
+	"database/sql"
 	"errors"
-	"io"
 	"math/rand/v2"
-	"net/url"
-	"path/filepath"
-	"strings"
 	"time"
 
-	engine "modernc.org/sqlite"
-
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/fault"
 )
 
-// conn is one connection with its prepared statements. It speaks to the driver
-// directly: for a context that can end, database/sql starts a goroutine a query,
-// which costs as much as the warm read itself.
+// conn runs statements: in its transaction if it has one, else each by itself.
 type conn struct {
-	path       string
-	raw        driver.Conn
-	statements map[string]statement
-	// failed is set by any error from SQLite. Such a connection is not used again.
+	*database
+	tx *sql.Tx
+	// failed is set by any error from SQLite.
 	failed bool
-}
-
-type statement interface {
-	driver.Stmt
-	driver.StmtExecContext
-	driver.StmtQueryContext
-}
-
-// The modes of dial. Neither creates the file.
-const (
-	readWrite = "rw"
-	readOnly  = "ro"
-)
-
-func dial(ctx context.Context, path, mode string) (*conn, error) {
-	c := &conn{path: path, statements: map[string]statement{}}
-	// A URL, because # or ? in a plain name would open another file.
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=" + mode}
-	connector, err := engine.NewConnector(name.String())
-	if err == nil {
-		c.raw, err = connector.Connect(ctx)
-	}
-	if err != nil {
-		return nil, c.fail(ctx, err)
-	}
-	// fullfsync is for macOS, whose fsync leaves data in the drive's cache.
-	err = c.script(ctx, `PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
-		PRAGMA journal_size_limit = 8388608; `+smallCache)
-	if err != nil {
-		return nil, errors.Join(err, c.close())
-	}
-	return c, nil
-}
-
-func (c *conn) close() error {
-	for _, s := range c.statements {
-		_ = s.Close() // it can only repeat the statement's last error
-	}
-	return c.raw.Close()
 }
 
 func (c *conn) fail(ctx context.Context, err error) error {
 	c.failed = true
-	if ctx.Err() != nil {
+	switch {
+	case ctx.Err() != nil:
 		return context.Cause(ctx)
+	case fault.KindOf(err) != "":
+		return err
+	case c.closed.Load():
+		return fault.Unavailable.Errorf("the database %s is closed", c.path)
 	}
 	return explain(c.path, err)
 }
 
-// patiently repeats try for as long as another connection's lock is in its way
+// retryWhileBusy repeats try for as long as another connection's lock is in its way
 // and ctx allows. SQLite's own waiting gives up, is skipped when switching to
-// WAL, and naps for so long that a steady writer starves the others.
-func (c *conn) patiently(ctx context.Context, try func() error) error {
+// WAL, and sleeps for so long that a steady writer starves the others.
+func (c *conn) retryWhileBusy(ctx context.Context, try func() error) error {
 	const shortest, longest = 200 * time.Microsecond, 20 * time.Millisecond
 	for waited := time.Duration(0); ctx.Err() == nil; {
+		// Writes always look afresh. Calls that follow one another this closely share a look.
+		if err := c.watch.check(time.Millisecond); err != nil {
+			return err
+		}
 		err := try()
 		if err == nil {
 			return nil
@@ -94,40 +56,34 @@ func (c *conn) patiently(ctx context.Context, try func() error) error {
 	return context.Cause(ctx)
 }
 
-func (c *conn) prepared(query string) (statement, error) {
-	if s, found := c.statements[query]; found {
-		return s, nil
+// statement returns a query, ready to run here. Such statements are short, so no context ends them.
+func (c *conn) statement(query string) (*sql.Stmt, error) {
+	statement, err := c.prepare(query)
+	if err != nil || c.tx == nil {
+		return statement, err
 	}
-	raw, err := c.raw.Prepare(query)
-	if err != nil {
-		return nil, err
-	}
-	s, ok := raw.(statement)
-	if !ok {
-		return nil, errors.ErrUnsupported
-	}
-	c.statements[query] = s
-	return s, nil
+	return c.tx.Stmt(statement), nil
 }
 
 // script runs statements that are not worth keeping prepared. ctx interrupts them.
 func (c *conn) script(ctx context.Context, statements string, args ...any) error {
-	return c.patiently(ctx, func() error {
-		execer, ok := c.raw.(driver.ExecerContext)
-		if !ok {
-			return errors.ErrUnsupported
-		}
-		_, err := execer.ExecContext(ctx, statements, bind(args))
+	exec := c.db.ExecContext
+	if c.tx != nil {
+		exec = c.tx.ExecContext
+	}
+	return c.retryWhileBusy(ctx, func() error {
+		_, err := exec(ctx, statements, args...)
 		return err
 	})
 }
 
 func (c *conn) exec(ctx context.Context, query string, args ...any) error {
-	return c.patiently(ctx, func() error {
-		s, err := c.prepared(query)
-		if err == nil {
-			_, err = s.ExecContext(context.Background(), bind(args))
+	return c.retryWhileBusy(ctx, func() error {
+		statement, err := c.statement(query) //nolint:sqlclosecheck // It ends with its transaction or database.
+		if err != nil {
+			return err
 		}
+		_, err = statement.Exec(bind(args)...)
 		return err
 	})
 }
@@ -137,29 +93,41 @@ var errEnough = errors.New("enough rows")
 
 // query calls each for every row. each may run other statements, but not this one.
 func (c *conn) query(ctx context.Context, each func(row) error, query string, args ...any) error {
-	var rows driver.Rows
-	err := c.patiently(ctx, func() error {
-		s, err := c.prepared(query)
-		if err == nil {
-			rows, err = s.QueryContext(context.Background(), bind(args))
+	var rows *sql.Rows
+	err := c.retryWhileBusy(ctx, func() error {
+		statement, err := c.statement(query) //nolint:sqlclosecheck // It ends with its transaction or database.
+		if err != nil {
+			return err
 		}
+		rows, err = statement.Query(bind(args)...) //nolint:rowserrcheck,sqlclosecheck // See below.
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	defer func() { c.failed = rows.Close() != nil || c.failed }()
-	for r := make(row, len(rows.Columns())); ctx.Err() == nil; {
-		if err := rows.Next(r); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
+	defer rows.Close()
+	columns, err := rows.Columns()
+	if err != nil {
+		return c.fail(ctx, err)
+	}
+	r, targets := make(row, len(columns)), make([]any, len(columns))
+	for i := range r {
+		targets[i] = &r[i]
+	}
+	for ctx.Err() == nil && rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
 			return c.fail(ctx, err)
 		}
-		if err := each(r); errors.Is(err, errEnough) {
+		err := each(r)
+		if errors.Is(err, errEnough) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
+	}
+	if err := rows.Err(); err != nil {
+		return c.fail(ctx, err)
 	}
 	return context.Cause(ctx)
 }
@@ -173,50 +141,19 @@ func (c *conn) one(ctx context.Context, query string, args ...any) (found row, e
 	return found, err
 }
 
-// The ways to begin a transaction. A deferred one that went on to write would
-// fail at once if another writer had come between.
-const (
-	beginRead  = "BEGIN"
-	beginWrite = "BEGIN IMMEDIATE"
-)
-
-func (c *conn) transact(ctx context.Context, begin string, fn func() error) error {
-	if err := c.exec(ctx, begin); err != nil {
-		return err
-	}
-	committed := false
-	defer func() {
-		if !committed {
-			_ = c.exec(context.WithoutCancel(ctx), "ROLLBACK") // if it fails, closing the connection does it
-		}
-	}()
-	if err := fn(); err != nil {
-		return err
-	}
-	err := c.exec(ctx, "COMMIT")
-	committed = err == nil
-	return err
-}
-
-func bind(args []any) []driver.NamedValue {
-	values := make([]driver.NamedValue, len(args))
+// bind turns ids into the bytes that columns hold.
+func bind(args []any) []any {
 	for i, arg := range args {
-		switch v := arg.(type) {
-		case int:
-			arg = int64(v)
-		case book.Time:
-			arg = int64(v)
-		case book.ID:
-			arg = v[:]
+		if id, isID := arg.(book.ID); isID {
+			args[i] = id[:]
 		}
-		values[i] = driver.NamedValue{Ordinal: i + 1, Value: arg}
 	}
-	return values
+	return args
 }
 
 // row is one result. The tables are STRICT, so a value has its column's type or
 // is NULL, which reads as the zero value.
-type row []driver.Value
+type row []any
 
 func column[T any](r row, i int) T {
 	value, _ := r[i].(T)

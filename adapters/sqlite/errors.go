@@ -19,7 +19,7 @@ func primaryCode(err error) int {
 
 func isBusy(err error) bool {
 	code := primaryCode(err)
-	return code == codes.SQLITE_BUSY || code == codes.SQLITE_PROTOCOL
+	return code == codes.SQLITE_BUSY || code == codes.SQLITE_PROTOCOL || errors.Is(err, errLogInUse)
 }
 
 // explain translates an error of the driver.
@@ -43,6 +43,10 @@ func explain(path string, err error) error {
 
 func errForeign(path string) error {
 	return fault.Unavailable.Errorf("%s is not an outline-mcp database, and was left as it is. Give the path of one, or of a file that does not exist yet.", path)
+}
+
+func errHeld(path string) error {
+	return fault.Unavailable.Errorf("another process keeps the database %s locked. If a backup was copied over it, stop the processes that were using it then, and try again.", path)
 }
 
 func errDamaged(path string, err error) error {

@@ -3,43 +3,24 @@ package sqlite
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/compact"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
-const (
-	commitColumns = "k.version, k.commit_id, k.at, k.tool, k.author"
-	changeColumns = "c.action, c.at, c.node, c.before_state, c.after_state"
-)
+const commitColumns = "k.version, k.id, k.at, k.tool, k.author"
 
 func commitOf(r row) service.Commit {
 	return service.Commit{Version: book.Version{Number: r.int64(0), Commit: r.id(1)}, At: r.time(2), Tool: r.text(3), Author: r.text(4)}
 }
 
-// changeOf reads a row that starts with changeColumns.
-func (c *conn) changeOf(r row) (book.Change, error) {
-	change := book.Change{Action: book.Action(r.text(0)), At: r.time(1), Node: r.id(2)}
-	var before, after error
-	if change.Node == book.Root {
-		change.SettingsBefore, before = decodeJSON[book.Settings](c, r.text(3))
-		change.SettingsAfter, after = decodeJSON[book.Settings](c, r.text(4))
-	} else {
-		change.Before, before = decodeJSON[book.Node](c, r.text(3))
-		change.After, after = decodeJSON[book.Node](c, r.text(4))
-	}
-	return change, cmp.Or(before, after)
-}
-
 // CommitAt implements service.Log.
-func (s *Store) CommitAt(ctx context.Context, slug string, number int64) (commit service.Commit, err error) {
-	err = s.glance(ctx, func(c *conn) error {
-		commit, err = c.commitAt(ctx, slug, number)
-		return err
-	})
-	return commit, err
+func (s *Store) CommitAt(ctx context.Context, slug string, number int64) (service.Commit, error) {
+	return s.latest().commitAt(ctx, slug, number)
 }
 
 func (c *conn) commitAt(ctx context.Context, slug string, number int64) (service.Commit, error) {
@@ -87,19 +68,37 @@ func (c *conn) history(ctx context.Context, slug string, q service.HistoryQuery)
 	if q.Limit <= 0 {
 		q.Limit = -1
 	}
+	columns := changeColumns
+	if q.PlacesOnly {
+		columns = placeColumns
+	}
 	// The page is chosen in the index alone, so no state is read to be sorted or
 	// skipped, and CROSS JOIN keeps its order. A bare parameter as the limit would
 	// have SQLite plan each call anew.
+	states := compact.Page{Query: q}
 	err = c.query(ctx, func(r row) error {
-		change, err := c.changeOf(r)
-		page.Entries = append(page.Entries, service.Entry{Change: change, Version: r.int64(5), Tool: r.text(6), Author: r.text(7)})
-		return err
-	}, `SELECT `+changeColumns+`, k.version, k.tool, k.author
+		page.Entries = append(page.Entries, service.Entry{Change: changeOf(r), Version: r.int64(3), Tool: r.text(7), Author: r.text(8)})
+		if err := states.Add(statesOf(r)); err != nil || !states.Full() {
+			return err
+		}
+		return errEnough
+	}, `SELECT `+columns+`, k.tool, k.author
 		FROM (SELECT seq FROM `+matches+` ORDER BY `+order+` LIMIT ? + 0 OFFSET ? + 0) page
 		CROSS JOIN changes c ON c.seq = page.seq
 		CROSS JOIN commits k ON k.book = c.book AND k.version = c.version`,
 		append(args, q.Limit, q.Offset)...)
-	return page, err
+	if errors.Is(err, compact.ErrCut) {
+		q.PlacesOnly = false
+		return c.history(ctx, slug, q)
+	}
+	if err == nil {
+		err = compact.Expand(states.Rows, c.spansOf(ctx, slug))
+	}
+	for i := 0; err == nil && i < len(page.Entries); i++ {
+		err = c.decodeStates(&page.Entries[i].Change, states.Rows[i])
+		states.Rows[i] = compact.Row{} // a long history need not be held twice
+	}
+	return page, c.explainBroken(err)
 }
 
 // matching returns the table and conditions that select a query's changes.

@@ -1,11 +1,11 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,13 +37,7 @@ func readSteps(files fs.FS) ([]string, error) {
 }
 
 // Schema returns the number of the last migration that the database has had.
-func (s *Store) Schema(ctx context.Context) (schema int, err error) {
-	err = s.glance(ctx, func(c *conn) error {
-		schema, err = c.schema(ctx)
-		return err
-	})
-	return schema, err
-}
+func (s *Store) Schema(ctx context.Context) (int, error) { return s.latest().schema(ctx) }
 
 func (c *conn) schema(ctx context.Context) (int, error) {
 	r, err := c.one(ctx, "PRAGMA user_version")
@@ -53,8 +47,8 @@ func (c *conn) schema(ctx context.Context) (int, error) {
 	return r.int(0), nil
 }
 
-// vet returns the schema of a database that is ours or empty, and refuses any other.
-func (c *conn) vet(ctx context.Context, known int) (int, error) {
+// checkOurs returns the schema of a database that is ours or empty, and refuses any other.
+func (c *conn) checkOurs(ctx context.Context, known int) (int, error) {
 	r, err := c.one(ctx, `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
 		FROM pragma_application_id, pragma_user_version`)
 	if err != nil {
@@ -74,21 +68,25 @@ func (c *conn) vet(ctx context.Context, known int) (int, error) {
 
 // migrate runs the missing steps, each in one transaction with its number.
 // Processes that start together take turns, and each step runs once.
-func (c *conn) migrate(ctx context.Context, steps []string) error {
-	// A step that rebuilds a table must not set off the cascades of its DROP.
-	if err := c.script(ctx, "PRAGMA foreign_keys = OFF"); err != nil {
+func (s *Store) migrate(ctx context.Context, steps []string) error {
+	d, err := connect(s.path, s.watch, withoutCascades)
+	if err != nil {
 		return err
 	}
-	for schema, first := 0, true; schema < len(steps); first = false {
-		err := c.transact(ctx, beginWrite, func() (err error) {
-			if schema, err = c.vet(ctx, len(steps)); err != nil || schema == len(steps) {
+	defer d.close()
+	backedUp := false
+	for schema := 0; schema < len(steps); {
+		err := d.transact(ctx, nil, func(c *conn) (err error) {
+			schema, err = c.checkOurs(ctx, len(steps))
+			if err != nil || schema == len(steps) {
 				return err
 			}
-			if first && schema > 0 {
-				if err := backUp(ctx, c.path, schema); err != nil {
+			if schema > 0 && !backedUp {
+				if err := s.backUp(ctx, schema); err != nil {
 					return fault.Unavailable.Errorf("the database was not migrated, because it could not be backed up first: %w", err)
 				}
 			}
+			backedUp = true
 			schema++
 			return c.runStep(ctx, schema, steps[schema-1])
 		})
@@ -96,7 +94,7 @@ func (c *conn) migrate(ctx context.Context, steps []string) error {
 			return err
 		}
 	}
-	return c.script(ctx, "PRAGMA foreign_keys = ON")
+	return nil
 }
 
 func (c *conn) runStep(ctx context.Context, number int, step string) error {
@@ -114,8 +112,8 @@ func (c *conn) runStep(ctx context.Context, number int, step string) error {
 
 // backUp copies the database, whose write lock the caller holds. Only a whole
 // copy ever has the backup's name.
-func backUp(ctx context.Context, path string, schema int) error {
-	backup := fmt.Sprintf("%s.schema-%d.bak", path, schema)
+func (s *Store) backUp(ctx context.Context, schema int) error {
+	backup := fmt.Sprintf("%s.schema-%d.bak", s.path, schema)
 	partial := backup + ".tmp"
 	if err := os.Remove(partial); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -126,13 +124,10 @@ func backUp(ctx context.Context, path string, schema int) error {
 	defer os.Remove(partial) // gone already if all went well
 
 	// VACUUM cannot run inside the caller's transaction. It syncs what it writes.
-	reader, err := dial(ctx, path, readWrite)
-	if err != nil {
+	if err := s.latest().script(ctx, "VACUUM INTO ?", partial); err != nil {
 		return err
 	}
-	if err := cmp.Or(reader.script(ctx, "VACUUM INTO ?", partial), reader.close()); err != nil {
-		return err
-	}
+
 	if err := os.Rename(partial, backup); err != nil {
 		return err
 	}
@@ -142,4 +137,22 @@ func backUp(ctx context.Context, path string, schema int) error {
 	}
 	_ = folder.Sync() // not every system can sync a folder
 	return folder.Close()
+}
+
+// seedCookie gives the file the random schema cookie by which a mark tells it from
+// its backups. A file that cannot be written needs none.
+func (s *Store) seedCookie(ctx context.Context) {
+	if readMark(s.watch.header).cookie >= firstCookie {
+		return
+	}
+	err := s.transact(ctx, nil, func(c *conn) error {
+		r, err := c.one(ctx, "PRAGMA schema_version")
+		if err != nil || r.int(0) >= firstCookie {
+			return err
+		}
+		return c.script(ctx, fmt.Sprint("PRAGMA schema_version = ", firstCookie+rand.N(1<<30)))
+	})
+	if err == nil {
+		_ = s.latest().script(ctx, "PRAGMA wal_checkpoint(PASSIVE)") // else a later one writes the header
+	}
 }

@@ -1,10 +1,10 @@
 package sqlite
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 )
@@ -17,18 +17,25 @@ func orNull(id book.ID) any {
 	return id
 }
 
-// encodeJSON returns the JSON text of a value, or NULL for nil.
-func encodeJSON[T any](value *T) (any, error) {
-	if value == nil {
-		return nil, nil
+func textOrNull(text string) any {
+	if text == "" {
+		return nil
 	}
-	var text bytes.Buffer
+	return text
+}
+
+// encodeJSON returns the JSON text of a value, or "" for nil.
+func encodeJSON[T any](value *T) (string, error) {
+	if value == nil {
+		return "", nil
+	}
+	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
-		return nil, fmt.Errorf("encode %T: %w", value, err)
+		return "", fmt.Errorf("encode %T: %w", value, err)
 	}
-	return string(bytes.TrimSuffix(text.Bytes(), []byte("\n"))), nil
+	return strings.TrimSuffix(text.String(), "\n"), nil
 }
 
 // decodeJSON reads JSON text, or nil from NULL.
@@ -64,13 +71,13 @@ func (c *conn) putNode(ctx context.Context, key int64, n *book.Node) error {
 		return err
 	}
 	if others == "{}" {
-		others = nil
+		others = ""
 	}
 	return c.exec(ctx, `INSERT INTO nodes (book, `+nodeColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id, book) DO UPDATE SET parent = excluded.parent, order_key = excluded.order_key,
 			type = excluded.type, status = excluded.status, updated_at = excluded.updated_at,
 			version = excluded.version, title = excluded.title, extra = excluded.extra, body = excluded.body`,
-		key, n.ID, orNull(n.Parent), n.Order, string(n.Type), string(n.Status), n.UpdatedAt, n.Version, n.Title, others, n.Body)
+		key, n.ID, orNull(n.Parent), n.Order, string(n.Type), string(n.Status), n.UpdatedAt, n.Version, n.Title, textOrNull(others), n.Body)
 }
 
 func (c *conn) nodes(ctx context.Context, b shelved) ([]*book.Node, error) {
@@ -78,7 +85,7 @@ func (c *conn) nodes(ctx context.Context, b shelved) ([]*book.Node, error) {
 	err := c.query(ctx, func(r row) error {
 		n := &book.Node{
 			ID: r.id(0), Parent: r.id(1), Order: r.text(2),
-			Type: shared(r.text(3), book.Content, book.Section), Status: shared(r.text(4), book.Active),
+			Type: book.Type(r.text(3)), Status: book.Status(r.text(4)),
 			UpdatedAt: r.time(5), Version: r.int64(6), Title: r.text(7), Body: r.text(9),
 		}
 		nodes = append(nodes, n)
@@ -93,14 +100,4 @@ func (c *conn) nodes(ctx context.Context, b shelved) ([]*book.Node, error) {
 		err = errDamaged(c.path, fmt.Errorf("book '%s' has %d of its %d nodes", b.Slug, len(nodes), b.Nodes))
 	}
 	return nodes, err
-}
-
-// shared returns the constant with that text, so that nodes do not each keep a copy.
-func shared[E ~string](text string, common ...E) E {
-	for _, value := range common {
-		if E(text) == value {
-			return value
-		}
-	}
-	return E(text)
 }

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
+	"time"
 
 	engine "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
@@ -22,7 +22,8 @@ import (
 // saving a copy as PATH.schema-N.bak. A file with a newer schema, or that is
 // not an outline-mcp database, is refused and left as it is.
 //
-// Open and every method wait for other processes as long as their context allows.
+// Open and every method wait for other processes as long as their context allows,
+// except for those that hold a file which is not in WAL mode.
 func Open(ctx context.Context, path string) (*Store, error) {
 	steps, err := readSteps(migrations.SQLite)
 	if err != nil {
@@ -39,31 +40,49 @@ func open(ctx context.Context, path string, steps []string) (*Store, error) {
 	if err != nil {
 		return nil, fault.Unavailable.Errorf("cannot resolve the database path: %w", err)
 	}
+	// Both are for the whole process, and systems without them go on as before.
+	// The first is as durable as fsync and up to twice as quick. With the second,
+	// closing another descriptor of the file does not drop SQLite's locks.
+	_, _ = engine.Fdatasync(true)
+	_, _ = engine.OFDLocking(true)
+
+	watch, err := ensureWatched(path)
+	if err != nil {
+		return nil, err
+	}
+	var d *database
+	if err = checkBesideLog(ctx, path, watch, len(steps)); err == nil {
+		d, err = connect(path, watch, readWrite)
+	}
+	if err != nil {
+		watch.leave()
+		return nil, err
+	}
+	s := &Store{database: d, schema: len(steps), writer: make(chan struct{}, 1)}
+	if err := s.ready(ctx, steps); err != nil {
+		return nil, cmp.Or(err, s.Close())
+	}
+	s.seedCookie(ctx)
+	watch.noteLog()
+	return s, nil
+}
+
+func ensureWatched(path string) (*watch, error) {
+	opening.Lock()
+	defer opening.Unlock()
 	file, err := ensureFile(path)
 	if err != nil {
 		return nil, err
 	}
-	// As durable as fsync and up to twice as quick. Systems without it keep fsync.
-	_, _ = engine.Fdatasync(true)
-
-	s := &Store{path: path, file: file, schema: len(steps), readers: make(chan struct{}, maxReaders), writer: make(chan struct{}, 1)}
-	if err := s.vetBesideLog(ctx); err != nil {
-		return nil, err
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		resolved = path
 	}
-	if err := s.connected(ctx, func(c *conn) error { return c.ready(ctx, steps) }); err != nil {
-		return nil, cmp.Or(err, s.Close())
-	}
-	return s, nil
+	return watchFile(resolved, file)
 }
-
-// creating is held while a new file is open outside SQLite: closing any
-// descriptor of a file drops all the locks that the process holds on it.
-var creating sync.Mutex
 
 func ensureFile(path string) (fs.FileInfo, error) {
 	const smallestDatabase = 512
-	creating.Lock()
-	defer creating.Unlock()
 	file, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
@@ -94,36 +113,50 @@ func createPrivate(path string) error {
 	return f.Close()
 }
 
-// vetBesideLog looks at a file that has a write-ahead log without the right to
+// checkBesideLog looks at a file that has a write-ahead log without the right to
 // write: on closing, an ordinary connection would fold the log into a file that
 // we refuse. Without a log it is the read-only one that leaves files behind.
-func (s *Store) vetBesideLog(ctx context.Context) error {
-	if log, err := os.Stat(s.path + "-wal"); err != nil || log.Size() == 0 {
-		return nil
+func checkBesideLog(ctx context.Context, path string, watch *watch, known int) error {
+	log, err := os.Stat(path + "-wal")
+	if err != nil || log.Size() == 0 {
+		return nil //nolint:nilerr // There is no log.
 	}
-	c, err := dial(ctx, s.path, readOnly)
+	d, err := connect(path, watch, readOnly)
 	if err != nil {
 		return err
 	}
-	_, err = c.vet(ctx, s.schema)
-	return cmp.Or(err, c.close())
+	_, err = d.latest().checkOurs(ctx, known)
+	return cmp.Or(err, d.close())
 }
 
 // ready makes the database fit for use.
-func (c *conn) ready(ctx context.Context, steps []string) error {
-	found, err := c.vet(ctx, len(steps))
+func (s *Store) ready(ctx context.Context, steps []string) error {
+	c := s.latest()
+	found, err := c.checkOurs(ctx, len(steps))
 	if err != nil {
 		return err
 	}
 	// A read-only backup is not in WAL mode, and can be read as it is.
-	if err := c.script(ctx, "PRAGMA journal_mode = WAL"); err != nil && primaryCode(err) != codes.SQLITE_READONLY {
+	if err := s.useLog(ctx); err != nil && primaryCode(err) != codes.SQLITE_READONLY {
 		return err
 	}
 	if found < len(steps) {
-		return c.migrate(ctx, steps)
+		return s.migrate(ctx, steps)
 	}
 	_, err = c.one(ctx, "SELECT count(title) FROM books") // shows gross damage now rather than at the first call
 	return err
+}
+
+// useLog puts the file in WAL mode, for which no other process may be using it. One
+// that had the file open before a backup was copied over it never lets go.
+func (s *Store) useLog(ctx context.Context) error {
+	const longestWait = 15 * time.Second
+	if !readMark(s.watch.header).logged {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, longestWait, errHeld(s.path))
+		defer cancel()
+	}
+	return s.latest().script(ctx, "PRAGMA journal_mode = WAL")
 }
 
 // Check reads the whole database and reports damage to it.

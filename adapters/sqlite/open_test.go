@@ -13,6 +13,7 @@ import (
 	"sync"
 	"testing"
 	"testing/fstest"
+	"testing/synctest"
 
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/migrations"
@@ -23,7 +24,7 @@ var released = must(readSteps(migrations.SQLite))
 func withSteps(later ...string) []string { return append(slices.Clone(released), later...) }
 
 func TestReleasedMigrationsNeverChange(t *testing.T) {
-	for i, want := range []string{"3b1dde2789e8bf4e"} {
+	for i, want := range []string{"3b1dde2789e8bf4e", "9fd431624f382a4f"} {
 		if got := fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.ReplaceAll(released[i], "\r", "")))); got != want {
 			t.Errorf("migration %d now has the hash %s; databases that had it would not get the change, so add a new one", i+1, got)
 		}
@@ -106,6 +107,23 @@ func TestRefusedFileIsLeftAsItIs(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestABackupThatAnotherProcessHoldsIsNotAwaitedForEver(t *testing.T) {
+	backup := newPath(t)
+	check(t, openAt(t, closedWith(t, 1)).latest().script(t.Context(), "VACUUM INTO ?", backup))
+	other := must(sql.Open("sqlite", backup))
+	defer other.Close()
+	reading := must(other.Begin())
+	check(t, reading.QueryRow("SELECT count(*) FROM books").Scan(new(int)))
+	synctest.Test(t, func(t *testing.T) {
+		_, err := Open(t.Context(), backup)
+		if !errors.Is(err, fault.Unavailable) || !strings.Contains(err.Error(), "stop the processes") {
+			t.Errorf("got %v", err)
+		}
+	})
+	check(t, reading.Rollback())
+	wantSound(t, openAt(t, backup), 1)
 }
 
 func TestLaterMigrationsRunOnceAfterABackup(t *testing.T) {

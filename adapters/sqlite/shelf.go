@@ -15,7 +15,7 @@ type shelved struct {
 }
 
 const (
-	headColumns = "b.title, b.max_depth, b.archived, b.version, b.commit_id"
+	headColumns = "b.title, b.max_depth, b.archived, b.version, b.commit_id, b.review_rules"
 	selectBooks = "SELECT " + headColumns + ", b.slug, b.book, b.nodes, b.active, b.entries, b.updated_at FROM books b"
 )
 
@@ -23,14 +23,14 @@ const (
 func headOf(slug string, r row) book.Head {
 	return book.Head{
 		Slug:     slug,
-		Settings: book.Settings{Title: r.text(0), MaxDepth: r.int(1), Archived: r.int(2) != 0},
+		Settings: book.Settings{Title: r.text(0), MaxDepth: r.int(1), Archived: r.int(2) != 0, ReviewRules: r.int(5) != 0},
 		Version:  book.Version{Number: r.int64(3), Commit: r.id(4)},
 	}
 }
 
 func shelvedOf(r row) shelved {
-	info := service.BookInfo{Head: headOf(r.text(5), r), Nodes: r.int(7), Active: r.int(8), UpdatedAt: r.time(10)}
-	return shelved{BookInfo: info, key: r.int64(6), entries: r.int(9)}
+	info := service.BookInfo{Head: headOf(r.text(6), r), Nodes: r.int(8), Active: r.int(9), UpdatedAt: r.time(11)}
+	return shelved{BookInfo: info, key: r.int64(7), entries: r.int(10)}
 }
 
 func (c *conn) book(ctx context.Context, slug string) (shelved, error) {
@@ -57,12 +57,10 @@ func onBook(ctx context.Context, slug string, fn func(*conn, shelved) error) fun
 
 // Books implements service.Shelf.
 func (s *Store) Books(ctx context.Context) (books []service.BookInfo, err error) {
-	err = s.glance(ctx, func(c *conn) error {
-		return c.query(ctx, func(r row) error {
-			books = append(books, shelvedOf(r).BookInfo)
-			return nil
-		}, selectBooks)
-	})
+	err = s.latest().query(ctx, func(r row) error {
+		books = append(books, shelvedOf(r).BookInfo)
+		return nil
+	}, selectBooks)
 	return books, err
 }
 
@@ -83,9 +81,9 @@ func (c *conn) usage(ctx context.Context, b shelved) (service.Usage, error) {
 	return service.Usage{Version: b.Version, Nodes: b.Nodes, Entries: b.entries, Snapshots: r.int(0)}, nil
 }
 
-// Delete implements service.Shelf.
+// Delete implements service.Shelf. It gives the book's space back to the disk.
 func (s *Store) Delete(ctx context.Context, slug string, seen service.Usage) error {
-	return s.write(ctx, onBook(ctx, slug, func(c *conn, b shelved) error {
+	err := s.write(ctx, onBook(ctx, slug, func(c *conn, b shelved) error {
 		usage, err := c.usage(ctx, b)
 		if err != nil {
 			return err
@@ -95,6 +93,10 @@ func (s *Store) Delete(ctx context.Context, slug string, seen service.Usage) err
 		}
 		return c.inBulk(ctx, func() error { return c.remove(ctx, b) })
 	}))
+	if err == nil {
+		s.shrink(ctx)
+	}
+	return err
 }
 
 // remove deletes a book, and by cascade all that belongs to it.
@@ -104,11 +106,9 @@ func (c *conn) remove(ctx context.Context, b shelved) error {
 
 // Locate implements service.Shelf.
 func (s *Store) Locate(ctx context.Context, first, last book.ID) (slugs []string, err error) {
-	err = s.glance(ctx, func(c *conn) error {
-		return c.query(ctx, func(r row) error {
-			slugs = append(slugs, r.text(0))
-			return nil
-		}, "SELECT slug FROM books WHERE book IN (SELECT book FROM nodes INDEXED BY nodes_by_id WHERE id BETWEEN ? AND ?)", first, last)
-	})
+	err = s.latest().query(ctx, func(r row) error {
+		slugs = append(slugs, r.text(0))
+		return nil
+	}, "SELECT slug FROM books WHERE book IN (SELECT book FROM nodes INDEXED BY nodes_by_id WHERE id BETWEEN ? AND ?)", first, last)
 	return slugs, err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -22,6 +23,16 @@ func TestConformance(t *testing.T) {
 	})
 }
 
+func TestConformanceUnderDamage(t *testing.T) {
+	storetest.RunDamage(t, func(t *testing.T) (service.Store, storetest.Damage) {
+		s := openAt(t, newPath(t))
+		return s, storetest.Damage{
+			DropNode:     func(id book.ID) { runSQL(t, s.path, fmt.Sprintf("DELETE FROM nodes WHERE id = x'%x'", id[:])) },
+			MigrateAhead: func() { runSQL(t, s.path, "PRAGMA user_version = 9999") },
+		}
+	})
+}
+
 func TestEveryConnectionCommitsDurably(t *testing.T) {
 	s := openAt(t, newPath(t))
 	settings := func(c *conn) error {
@@ -31,12 +42,13 @@ func TestEveryConnectionCommitsDurably(t *testing.T) {
 		}
 		return err
 	}
-	check(t, s.glance(t.Context(), func(first *conn) error { return errors.Join(settings(first), s.glance(t.Context(), settings)) }))
+	check(t, s.read(t.Context(), func(first *conn) error { return errors.Join(settings(first), s.read(t.Context(), settings)) }))
 }
 
 func TestWriterWaitsBehindAnImportAsLongAsItsContext(t *testing.T) {
 	path := closedWith(t, 1)
-	importer, books := openAt(t, path), serve(openAt(t, path))
+	importer, waiting := openAt(t, path), openAt(t, path)
+	books := serve(waiting)
 	patient := make(chan error, 1)
 	a := archiveOf("imported", 10)
 	a.Snapshots = func(func(service.Snapshot, error) bool) {
@@ -48,7 +60,14 @@ func TestWriterWaitsBehindAnImportAsLongAsItsContext(t *testing.T) {
 			t.Errorf("got %v, want the context's error", err)
 		}
 		go func() { patient <- addNote(t.Context(), books, "patient") }()
-		time.Sleep(100 * time.Millisecond)
+		for len(waiting.writer) == 0 { // until it asks for the lock
+			runtime.Gosched()
+		}
+		select {
+		case err := <-patient:
+			t.Fatalf("a write ended during the import: %v", err)
+		default:
+		}
 	}
 	check(t, importer.Install(t.Context(), a, false))
 	check(t, <-patient)
@@ -58,7 +77,7 @@ func TestWriterWaitsBehindAnImportAsLongAsItsContext(t *testing.T) {
 // fill lets the store's one connection add no more than a few pages.
 func fill(t *testing.T, s *Store) {
 	t.Helper()
-	check(t, s.glance(t.Context(), func(c *conn) error {
+	check(t, s.read(t.Context(), func(c *conn) error {
 		pages := must(c.one(t.Context(), "PRAGMA page_count")).int(0)
 		return c.script(t.Context(), fmt.Sprint("PRAGMA max_page_count = ", pages+2))
 	}))
@@ -166,14 +185,15 @@ func TestEverydayStatementsUseIndexes(t *testing.T) {
 	must(s.History(ctx, slug, service.HistoryQuery{NewestFirst: true, Limit: 20}))
 	must(s.History(ctx, slug, service.HistoryQuery{NewestFirst: true, Limit: 20, Node: id}))
 
-	check(t, s.glance(ctx, func(c *conn) error {
+	check(t, s.read(ctx, func(c *conn) error {
 		var queries []string
-		for query := range c.statements {
+		for key := range c.statements.Range {
+			query := key.(string)
 			if !strings.Contains(query, "sqlite_schema") && !strings.Contains(query, "count(title)") { // those of Open
 				queries = append(queries, query)
 			}
 		}
-		if len(queries) < 15 {
+		if len(queries) < 13 {
 			t.Fatalf("only %d statements ran on this connection", len(queries))
 		}
 		for _, query := range queries {

@@ -7,33 +7,34 @@ import (
 	"iter"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/compact"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
 // Export implements service.Transfer. It holds up no writer.
 func (s *Store) Export(ctx context.Context, slug string, fn func(service.Archive) error) error {
-	export := onBook(ctx, slug, func(c *conn, b shelved) error {
-		nodes, err := c.nodes(ctx, b)
+	return s.read(ctx, onBook(ctx, slug, func(c *conn, b shelved) error {
+		a, err := c.archive(ctx, b)
 		if err != nil {
 			return err
 		}
-		built, err := book.Build(b.Head, nodes)
-		if err != nil {
-			return errDamaged(s.path, fmt.Errorf("book '%s': %w", slug, err))
-		}
-		return fn(service.Archive{
-			Book: built,
-			Commits: stream(ctx, c, "SELECT "+commitColumns+" FROM commits k WHERE book = ? ORDER BY version", b.key,
-				func(r row) (service.Commit, error) { return c.withChanges(ctx, b.key, commitOf(r)) }),
-			Snapshots: stream(ctx, c, selectSnapshots+" ORDER BY at", b.key,
-				func(r row) (service.Snapshot, error) { return c.snapshot(ctx, b.key, snapshotInfoOf(r)) }),
-		})
-	})
-	// It takes no reader's turn, since fn may itself wait for one.
-	return s.connected(ctx, func(c *conn) error {
-		return c.transact(ctx, beginRead, func() error { return export(c) })
-	})
+		return fn(a)
+	}))
+}
+
+// archive needs a transaction, for as long as its sequences are read.
+func (c *conn) archive(ctx context.Context, b shelved) (service.Archive, error) {
+	nodes, err := c.nodes(ctx, b)
+	if err != nil {
+		return service.Archive{}, err
+	}
+	built, err := book.Build(b.Head, nodes)
+	if err != nil {
+		return service.Archive{}, errDamaged(c.path, fmt.Errorf("book '%s': %w", b.Slug, err))
+	}
+	load := func(r row) (service.Snapshot, error) { return c.snapshot(ctx, b.key, snapshotInfoOf(r)) }
+	return service.Archive{Book: built, Commits: c.commits(ctx, b.key), Snapshots: stream(ctx, c, selectSnapshots+" ORDER BY at", b.key, load)}, nil
 }
 
 // stream yields an item for each row of a query about one book.
@@ -53,9 +54,22 @@ func stream[T any](ctx context.Context, c *conn, query string, key int64, load f
 	}
 }
 
-func (c *conn) withChanges(ctx context.Context, key int64, commit service.Commit) (service.Commit, error) {
+func (c *conn) commits(ctx context.Context, key int64) iter.Seq2[service.Commit, error] {
+	return func(yield func(service.Commit, error) bool) {
+		var replay compact.Replay
+		load := func(r row) (service.Commit, error) { return c.withChanges(ctx, key, commitOf(r), &replay) }
+		stream(ctx, c, "SELECT "+commitColumns+" FROM commits k WHERE book = ? ORDER BY version", key, load)(yield)
+	}
+}
+
+func (c *conn) withChanges(ctx context.Context, key int64, commit service.Commit, replay *compact.Replay) (service.Commit, error) {
 	err := c.query(ctx, func(r row) error {
-		change, err := c.changeOf(r)
+		states, err := replay.Expand(statesOf(r))
+		if err != nil {
+			return c.explainBroken(err)
+		}
+		change := changeOf(r)
+		err = c.decodeStates(&change, states)
 		commit.Changes = append(commit.Changes, change)
 		return err
 	}, "SELECT "+changeColumns+" FROM changes c WHERE seq IN (SELECT seq FROM changes WHERE book = ? AND version = ?) ORDER BY seq",
@@ -90,9 +104,9 @@ func (c *conn) vacate(ctx context.Context, slug string, replace bool) error {
 
 func (c *conn) install(ctx context.Context, a service.Archive) error {
 	info := service.InfoOf(a.Book)
-	r, err := c.one(ctx, `INSERT INTO books (slug, title, max_depth, archived, version, commit_id, nodes, active, entries, updated_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?) RETURNING book`,
-		info.Slug, info.Title, info.MaxDepth, info.Archived, info.Version.Number, info.Version.Commit, info.Nodes, info.Active, info.UpdatedAt)
+	r, err := c.one(ctx, `INSERT INTO books (slug, title, max_depth, archived, review_rules, version, commit_id, nodes, active, entries, updated_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?) RETURNING book`,
+		info.Slug, info.Title, info.MaxDepth, info.Archived, info.ReviewRules, info.Version.Number, info.Version.Commit, info.Nodes, info.Active, info.UpdatedAt)
 	if err != nil {
 		return err
 	}

@@ -96,8 +96,30 @@ func TestAPatternThatFindsNothingLeavesTheOthersToAnswer(t *testing.T) {
 	contains(t, p.signatures("*.zig", "a.go"), "func A()", "--- stderr for *.zig ---\nNo files found matching pattern: *.zig\n")
 }
 
+// endsOnceAsked returns a context that passes the first check and ends with it.
+func endsOnceAsked(t *testing.T) context.Context {
+	ctx, cancel := context.WithCancel(t.Context())
+	return askedContext{ctx, cancel}
+}
+
+type askedContext struct {
+	context.Context
+	cancel context.CancelFunc
+}
+
+func (c askedContext) Err() error {
+	defer c.cancel()
+	return c.Context.Err()
+}
+
 func TestCancellingStopsAParseAndSpoilsNothing(t *testing.T) {
-	p := newProject(t, map[string]string{"long.js": strings.Repeat("f(a, [1, 2]);\n", 40_000) + "function last() {}"})
+	source := strings.Repeat("f(a, [1, 2]);\n", 40_000) + "function last() {}"
+	p := newProject(t, map[string]string{"long.js": source})
+	// The parser gives an error only if it stopped early, whereas Read also looks at the context afterwards.
+	language, _ := parserFor("long.js")
+	if _, _, err := language.Outline(endsOnceAsked(t), source, code.WithDeclarations); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the parser went on to the end: %v", err)
+	}
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Millisecond)
 	defer cancel()
 	if _, err := p.source.Read(ctx, "", []string{"long.js"}, code.WithDeclarations); !errors.Is(err, context.DeadlineExceeded) {

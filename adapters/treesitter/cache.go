@@ -1,11 +1,13 @@
 package treesitter
 
 import (
-	"container/list"
 	"crypto/sha256"
 	"io/fs"
+	"math"
 	"sync"
 	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/outlinemcp/outline-mcp/core/code"
 )
@@ -56,50 +58,34 @@ type cached struct {
 type cache struct {
 	mu         sync.Mutex
 	size, room int
-	byKey      map[cacheKey]*list.Element
-	recency    list.List
+	values     *simplelru.LRU[cacheKey, cached]
 }
 
-type cacheItem struct {
-	key cacheKey
-	cached
-}
-
-func (i *cacheItem) bytes() int { return i.weight + len(i.key.path) + 400 }
+func bytesOf(key cacheKey, value cached) int { return value.weight + len(key.path) + 400 }
 
 func newCache(bytes int) *cache {
-	return &cache{size: bytes, room: bytes, byKey: map[cacheKey]*list.Element{}}
+	c := &cache{size: bytes, room: bytes}
+	dropped := func(key cacheKey, value cached) { c.room += bytesOf(key, value) }
+	c.values, _ = simplelru.NewLRU(math.MaxInt, dropped) // it fails only for a size below 1
+	return c
 }
 
 func (c *cache) get(key cacheKey) (cached, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	element, found := c.byKey[key]
-	if !found {
-		return cached{}, false
-	}
-	c.recency.MoveToFront(element)
-	return element.Value.(*cacheItem).cached, true
+	return c.values.Get(key)
 }
 
 func (c *cache) put(key cacheKey, value cached) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if old, found := c.byKey[key]; found {
-		c.remove(old)
-	}
-	item := &cacheItem{key, value}
-	if item.bytes() > c.size {
+	c.values.Remove(key)
+	if bytesOf(key, value) > c.size {
 		return
 	}
-	c.byKey[key] = c.recency.PushFront(item)
-	for c.room -= item.bytes(); c.room < 0; {
-		c.remove(c.recency.Back())
+	c.values.Add(key, value)
+	c.room -= bytesOf(key, value)
+	for c.room < 0 {
+		c.values.RemoveOldest()
 	}
-}
-
-func (c *cache) remove(element *list.Element) {
-	item := c.recency.Remove(element).(*cacheItem)
-	delete(c.byKey, item.key)
-	c.room += item.bytes()
 }

@@ -129,3 +129,16 @@ func TestNothingOutsideTheRootIsRead(t *testing.T) {
 	p.source = unconfined(t, p.dir)
 	contains(t, p.signatures("../secret.ts"), "secret()")
 }
+
+func TestIgnoreRulesAreThoseOfGit(t *testing.T) {
+	p := projectOf(t, "a.go a1.go aZ.go b_.go b-.go bx.go c.go cc.go local.go kept.go sub/local.go sub/top.go top.go")
+	runGit(t, p.dir, "init")
+	p.write(".git/info/exclude", "local.go\nkept.go\n/top.go\n")
+	p.write(".gitignore", "a[[:digit:][:upper:]].go\nb[[:punct:]].go\nc[![:space:]].go\n!kept.go\n")
+	listed := strings.Fields(runGit(t, p.dir, "ls-files", "--others", "--exclude-standard", "*.go"))
+	p.finds("", map[string]string{".": strings.Join(listed, " ")})
+	p.finds("sub", map[string]string{"*.go": "top.go"})
+	if searched, _ := p.source.Inventory(t.Context(), ".", 100); !slices.Equal(slices.Sorted(slices.Values(searched))[1:], listed) {
+		t.Errorf("moved code is looked for in %v, want .gitignore and %v", searched, listed)
+	}
+}

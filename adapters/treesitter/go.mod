@@ -14,6 +14,16 @@ require (
 )
 
 require (
+	github.com/hexops/gotextdiff v1.0.3 // indirect
+	golang.org/x/text v0.44.0 // indirect
+)
+
+require (
+	github.com/go-json-experiment/json v1.27.2 // indirect
+	github.com/hashicorp/golang-lru/v2 v2.0.7
+)
+
+require (
 	github.com/cyphar/filepath-securejoin v0.6.1 // indirect
 	github.com/go-git/gcfg v1.5.1-0.20230307220236-3a3c6141e376 // indirect
 	github.com/goccy/go-yaml v1.19.2

@@ -106,7 +106,8 @@ func TestSignaturesListAllThatGoParserFindsInNetHTTP(t *testing.T) {
 	}
 	expected := 0
 	must(t, filepath.WalkDir(dir, func(path string, _ os.DirEntry, err error) error {
-		if relative, _ := within(dir, path); err == nil && strings.HasSuffix(path, ".go") {
+		relative := filepath.ToSlash(strings.TrimPrefix(path, dir+string(filepath.Separator)))
+		if err == nil && strings.HasSuffix(path, ".go") {
 			for _, declaration := range goDeclarations(t, path) {
 				if expected++; !listed[relative+" "+declaration] {
 					t.Errorf("not listed: %s %s", relative, declaration)

@@ -11,7 +11,10 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+	"unicode/utf8"
 	"unsafe"
+
+	"github.com/outlinemcp/outline-mcp/adapters/treesitter/internal/files"
 
 	"github.com/outlinemcp/outline-mcp/core/code"
 )
@@ -23,6 +26,7 @@ const maxParsedBytes = 8 << 20
 type parser interface {
 	Outline(ctx context.Context, source string, detail code.Detail) (*code.Parsed, string, error)
 	Fingerprints(ctx context.Context, source string) (code.Fingerprints, error)
+	Dissect(ctx context.Context, source string) (_ *code.Dissection, weight int, err error)
 }
 
 // content is a file as it was read. A file over the limit has a sum but no text.
@@ -40,14 +44,21 @@ func (c content) parse(run func() error) (err error) {
 			err = fmt.Errorf("it hit a bug in outline-mcp: %v", cause)
 		}
 	}()
-	const sniffed = 8000 // as git does
 	switch {
 	case c.size > maxParsedBytes:
 		return tooLarge(c.size)
-	case strings.Contains(c.text[:min(len(c.text), sniffed)], "\x00"):
+	case isBinary(c.text):
 		return errors.New("a binary file, or text in UTF-16")
 	}
 	return run()
+}
+
+// isBinary allows for the few NULs that source code has in its strings.
+func isBinary(text string) bool {
+	const sniffed, mostNULsIn = 8000, 10 // UTF-16 has one in two
+	start := text[:min(len(text), sniffed)]
+	nuls := strings.Count(start, "\x00")
+	return nuls > 0 && (nuls*mostNULsIn > len(start) || !utf8.ValidString(text))
 }
 
 func tooLarge(size int64) error {
@@ -66,13 +77,17 @@ type outline struct {
 	problem string
 }
 
-func (s *Source) outline(ctx context.Context, f found, detail code.Detail) (parsed *code.Parsed, problem string) {
-	language, _ := parserFor(f.path)
+func (s *Source) outline(ctx context.Context, path string, detail code.Detail) (parsed *code.Parsed, problem string) {
+	language, _ := parserFor(path)
+	info, err := s.disk.Stat(path)
+	f := files.Found{Path: path, Info: info}
 	switch {
+	case err != nil:
+		return nil, "skipped: unreadable: " + files.Reason(err)
 	case language == nil:
-		return nil, "skipped: " + unsupported(f.path).Error()
-	case f.info.Size() > maxParsedBytes:
-		return nil, "skipped: " + tooLarge(f.info.Size()).Error()
+		return nil, "skipped: " + unsupported(f.Path).Error()
+	case f.Info.Size() > maxParsedBytes:
+		return nil, "skipped: " + tooLarge(f.Info.Size()).Error()
 	}
 	result, err := load(ctx, s, f, detail, func(c content) (o outline, weight int) {
 		err := c.parse(func() (err error) {
@@ -88,50 +103,65 @@ func (s *Source) outline(ctx context.Context, f found, detail code.Detail) (pars
 		return o, nodeWeight(&o.parsed.Syntax)
 	})
 	if err != nil {
-		return nil, "skipped: unreadable: " + reason(err)
+		return nil, "skipped: unreadable: " + files.Reason(err)
 	}
 	return result.parsed, result.problem
 }
 
-// fingerprintsView keys fingerprints in the cache, beside the values of code.Detail.
-const fingerprintsView code.Detail = -1
+// These key other values in the cache, beside those of code.Detail.
+const (
+	fingerprintsView code.Detail = -1 - iota
+	dissectionView
+	sketchView
+)
 
-func (s *Source) fingerprints(ctx context.Context, f found) (*code.Fingerprints, error) {
-	return load(ctx, s, f, fingerprintsView, func(c content) (*code.Fingerprints, int) {
-		var prints code.Fingerprints
-		err := unsupported(f.path)
-		if language, _ := parserFor(f.path); language != nil {
-			err = c.parse(func() (err error) {
-				prints, err = language.Fingerprints(ctx, c.text)
-				return err
-			})
-		}
-		if err != nil {
-			prints.Problem = err.Error()
-		}
-		prints.Bytes = hex.EncodeToString(c.sum[:16])
-		weight := 0
-		for name := range prints.Declarations {
-			weight += len(name) + 96
-		}
-		return &prints, weight
-	})
+func fingerprintsOf(ctx context.Context, path string, c content) (_ *code.Fingerprints, weight int) {
+	var prints code.Fingerprints
+	err := unsupported(path)
+	if language, _ := parserFor(path); language != nil {
+		err = c.parse(func() (err error) {
+			prints, err = language.Fingerprints(ctx, c.text)
+			return err
+		})
+	}
+	if err != nil {
+		prints.Problem = err.Error()
+	}
+	prints.Bytes, prints.RawBytes = c.bytePrints()
+	for name := range prints.Declarations {
+		weight += len(name) + 96
+	}
+	if prints.Earlier != nil {
+		weight *= 2
+	}
+	return &prints, weight
+}
+
+// bytePrints fingerprints a text whatever its line endings, which git changes at a checkout.
+func (c content) bytePrints() (current string, raw []string) {
+	short := func(sum [sha256.Size]byte) string { return hex.EncodeToString(sum[:16]) }
+	if !strings.Contains(c.text, "\n") || isBinary(c.text) {
+		return short(c.sum), nil
+	}
+	lf := strings.ReplaceAll(c.text, "\r\n", "\n")
+	crlf := strings.ReplaceAll(lf, "\n", "\r\n")
+	return short(sha256.Sum256([]byte(lf))), []string{short(c.sum), short(sha256.Sum256([]byte(crlf)))}
 }
 
 // load returns what derive makes of a file, from the cache if the file is the same.
-func load[V any](ctx context.Context, s *Source, f found, view code.Detail, derive func(content) (V, int)) (value V, err error) {
-	key := cacheKey{f.path, view}
+func load[V any](ctx context.Context, s *Source, f files.Found, view code.Detail, derive func(content) (V, int)) (value V, err error) {
+	key := cacheKey{f.Path, view}
 	known, cached := s.cache.get(key)
-	if cached && known.settled && known.stamp == stampOf(f.info) {
+	if cached && known.settled && known.stamp == stampOf(f.Info) {
 		return known.value.(V), nil
 	}
-	share := min(f.info.Size(), maxParsedBytes)
+	share := min(f.Info.Size(), maxParsedBytes)
 	if err := s.parsing.Acquire(ctx, share); err != nil {
 		return value, err
 	}
 	defer s.parsing.Release(share)
 	readAt := time.Now()
-	c, stamp, err := s.read(ctx, f.path)
+	c, stamp, err := s.read(ctx, f.Path)
 	if err != nil {
 		return value, err
 	}
@@ -147,7 +177,7 @@ func load[V any](ctx context.Context, s *Source, f found, view code.Detail, deri
 }
 
 func (s *Source) read(ctx context.Context, path string) (content, stamp, error) {
-	file, info, err := s.disk.openRegular(path)
+	file, info, err := s.disk.OpenRegular(path)
 	if err != nil {
 		return content{}, stamp{}, err
 	}

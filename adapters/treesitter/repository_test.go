@@ -10,7 +10,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/code"
 )
 
-func git(t *testing.T, dir string, arguments ...string) string {
+func runGit(t testing.TB, dir string, arguments ...string) string {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, arguments...)...)
 	command.Dir, command.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "HOME=" + dir}
@@ -25,10 +25,10 @@ func git(t *testing.T, dir string, arguments ...string) string {
 func newRepository(t *testing.T, name string, options ...string) *project {
 	t.Helper()
 	p := newProject(t, map[string]string{"sub/rules.txt": "one"})
-	git(t, p.dir, append([]string{"init"}, options...)...)
-	git(t, p.dir, "add", ".")
+	runGit(t, p.dir, append([]string{"init"}, options...)...)
+	runGit(t, p.dir, "add", ".")
 	for range 3 {
-		git(t, p.dir, "commit", "--allow-empty", "-m", name)
+		runGit(t, p.dir, "commit", "--allow-empty", "-m", name)
 	}
 	p.source = unconfined(t, p.path("sub"))
 	return p
@@ -37,7 +37,7 @@ func newRepository(t *testing.T, name string, options ...string) *project {
 func TestDriftShowsInEveryKindOfClone(t *testing.T) {
 	origin := newRepository(t, "ours")
 	anchor := origin.anchor("sub/rules.txt")
-	if want := "git:" + git(t, origin.dir, "rev-list", "--max-parents=0", "HEAD"); anchor.Repository != want {
+	if want := "git:" + runGit(t, origin.dir, "rev-list", "--max-parents=0", "HEAD"); anchor.Repository != want {
 		t.Fatalf("the identity is %q, want %q", anchor.Repository, want)
 	}
 	url := "file://" + filepath.ToSlash(origin.dir)
@@ -50,7 +50,7 @@ func TestDriftShowsInEveryKindOfClone(t *testing.T) {
 	} {
 		t.Run(kind, func(t *testing.T) {
 			clone := &project{t: t, dir: filepath.Join(t.TempDir(), "clone")}
-			git(t, origin.dir, append(command, clone.dir)...)
+			runGit(t, origin.dir, append(command, clone.dir)...)
 			clone.write("sub/rules.txt", "two")
 			for _, clone.source = range []*Source{confined(t, clone.dir), unconfined(t, clone.dir)} {
 				if state := clone.state(anchor); state != code.Changed {
@@ -71,7 +71,7 @@ func TestDriftShowsInEveryKindOfClone(t *testing.T) {
 func TestAnchorsOfAnotherRepositoryAreUnknown(t *testing.T) {
 	anchor := newRepository(t, "ours").anchor("sub/rules.txt")
 	unborn, plain := newProject(t, nil), newProject(t, map[string]string{"sub/rules.txt": "one"})
-	git(t, unborn.dir, "init")
+	runGit(t, unborn.dir, "init")
 	if state := plain.state(anchor); state != code.Fresh {
 		t.Errorf("in a copy without history that was named as the code root: %s", state)
 	}

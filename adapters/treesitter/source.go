@@ -5,15 +5,14 @@ package treesitter
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
+
+	"github.com/outlinemcp/outline-mcp/adapters/treesitter/internal/files"
+	"github.com/outlinemcp/outline-mcp/adapters/treesitter/internal/git"
 
 	"golang.org/x/sync/semaphore"
 
@@ -24,34 +23,38 @@ import (
 
 // Source reads code from disk. It is safe for concurrent use.
 type Source struct {
-	disk disk
+	disk files.Disk
 	// root is the code root, and dir the default base of patterns.
 	root, dir  string
 	cache      *cache
-	repository repository
+	repository *git.Repository
 	// parsing bounds the bytes being parsed at once, since a syntax tree takes
 	// many times the memory of its text.
 	parsing *semaphore.Weighted
 }
 
 var (
-	_ code.Reader = (*Source)(nil)
-	_ code.Source = (*Source)(nil)
+	_ code.LazyReader = (*Source)(nil)
+	_ code.Source     = (*Source)(nil)
 )
 
 // Confined returns a Source that reads nothing outside root, which is also the
 // default base of patterns.
 func Confined(root string) (*Source, error) {
-	d, err := confinedDisk(root)
+	d, err := files.Confined(root)
 	if err != nil {
-		return nil, fault.Invalid.Errorf("cannot open the code root %s: %s: give a readable folder", book.Quote(root), reason(err))
+		return nil, fault.Invalid.Errorf("cannot open the code root %s: %s: give a readable folder", book.Quote(root), files.Reason(err))
 	}
-	return newSource(d, d.path, d.path), nil
+	return newSource(d, d.Root(), d.Root()), nil
 }
 
 // Unconfined returns a Source that reads any path. Patterns start from dir, and
 // the code root is the top of the git repository around dir, or else dir.
-func Unconfined(dir string) (*Source, error) {
+func Unconfined(dir string) (*Source, error) { return UnconfinedIn("", dir) }
+
+// UnconfinedIn is Unconfined for a dir in the project whose top folder is
+// project. Outside a git repository that folder is the code root, unless it is "".
+func UnconfinedIn(project, dir string) (*Source, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, fault.Unavailable.Errorf("cannot find the working directory: %w", err)
@@ -60,57 +63,84 @@ func Unconfined(dir string) (*Source, error) {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
-	root, found := disk{}.repositoryTop(dir)
+	root, found := files.Disk{}.RepositoryTop(dir)
 	if !found {
 		root = dir
 	}
-	return newSource(disk{}, root, dir), nil
+	if !found && project != "" {
+		if root, err = filepath.EvalSymlinks(files.Absolute(dir, project)); err != nil {
+			return nil, fault.Unavailable.Errorf("cannot find the project's folder: %w", err)
+		}
+	}
+	return newSource(files.Disk{}, root, dir), nil
 }
 
-func newSource(d disk, root, dir string) *Source {
+func newSource(d files.Disk, root, dir string) *Source {
 	return &Source{
 		disk: d, root: root, dir: dir, cache: newCache(cacheBytes),
-		repository: repository{foreign: map[string]bool{}}, parsing: semaphore.NewWeighted(maxParsedBytes),
+		repository: git.At(d, root), parsing: semaphore.NewWeighted(maxParsedBytes),
 	}
 }
 
 // Close releases the code root.
-func (s *Source) Close() error { return s.disk.close() }
+func (s *Source) Close() error { return s.disk.Close() }
 
 // Read implements code.Reader.
 func (s *Source) Read(ctx context.Context, dir string, patterns []string, detail code.Detail) ([]code.Match, error) {
-	dir = absolute(s.dir, dir)
-	if info, err := s.disk.stat(dir); err != nil || !info.IsDir() {
-		if err == nil {
-			err = syscall.ENOTDIR
-		}
-		return nil, refusal(err).Errorf("cannot use %s as cwd: %s", book.Quote(dir), reason(err))
+	matches, err := s.Find(ctx, dir, patterns)
+	if err != nil {
+		return nil, err
 	}
-	matches := make([]code.Match, len(patterns))
-	var jobs []func()
-	for i, pattern := range patterns {
-		found, err := s.find(ctx, dir, pattern)
-		matches[i] = code.Match{Pattern: pattern, Files: make([]code.File, len(found)), Err: err}
-		for j, f := range found {
-			file := &matches[i].Files[j]
-			*file = code.File{Path: printedPath(dir, f.path), AbsolutePath: f.path, Problem: f.problem}
-			file.AnchorPath, _ = within(s.root, f.path)
-			if f.problem == "" {
-				jobs = append(jobs, func() { file.Parsed, file.Problem = s.outline(ctx, f, detail) })
-			}
+	var all []*code.File
+	for _, match := range matches {
+		for i := range match.Files {
+			all = append(all, &match.Files[i])
 		}
 	}
-	onAllCores(ctx, jobs)
+	s.Parse(ctx, all, detail)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	return matches, nil
 }
 
+// Find implements code.LazyReader.
+func (s *Source) Find(ctx context.Context, dir string, patterns []string) ([]code.Match, error) {
+	dir = files.Absolute(s.dir, dir)
+	if info, err := s.disk.Stat(dir); err != nil || !info.IsDir() {
+		if err == nil {
+			err = syscall.ENOTDIR
+		}
+		return nil, files.KindOf(err).Errorf("cannot use %s as cwd: %s", book.Quote(dir), files.Reason(err))
+	}
+	matches := make([]code.Match, len(patterns))
+	for i, pattern := range patterns {
+		found, err := s.disk.Find(ctx, dir, pattern, hasParser)
+		matches[i] = code.Match{Pattern: pattern, Files: make([]code.File, len(found)), Err: err}
+		for j, f := range found {
+			file := &matches[i].Files[j]
+			*file = code.File{Path: printedPath(dir, f.Path), AbsolutePath: f.Path, Problem: f.Problem}
+			file.AnchorPath, _ = files.Within(s.root, f.Path)
+		}
+	}
+	return matches, ctx.Err()
+}
+
+// Parse implements code.LazyReader.
+func (s *Source) Parse(ctx context.Context, found []*code.File, detail code.Detail) {
+	var jobs []func()
+	for _, file := range found {
+		if file.Problem == "" {
+			jobs = append(jobs, func() { file.Parsed, file.Problem = s.outline(ctx, file.AbsolutePath, detail) })
+		}
+	}
+	onAllCores(ctx, jobs)
+}
+
 func onAllCores(ctx context.Context, jobs []func()) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), runtime.NumCPU(), len(jobs)) {
+	for range min(runtime.GOMAXPROCS(0), len(jobs)) {
 		workers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(jobs)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 				jobs[i]()
@@ -118,6 +148,19 @@ func onAllCores(ctx context.Context, jobs []func()) {
 		})
 	}
 	workers.Wait()
+}
+
+func hasParser(name string) bool {
+	language, _ := parserFor(name)
+	return language != nil
+}
+
+// Repository implements code.Source.
+func (s *Source) Repository(ctx context.Context) string { return s.repository.Identity(ctx) }
+
+// Foreign implements code.Source.
+func (s *Source) Foreign(ctx context.Context, identity string) bool {
+	return s.repository.Foreign(ctx, identity)
 }
 
 // Scheme implements code.Source.
@@ -128,85 +171,54 @@ func (s *Source) Scheme(path string) string {
 
 // Fingerprints implements code.Source.
 func (s *Source) Fingerprints(ctx context.Context, path string) (*code.Fingerprints, error) {
-	full := absolute(s.root, path)
-	if _, inside := within(s.root, full); !inside {
-		return nil, fault.Forbidden.Errorf("%s is outside the code root", book.Quote(path))
+	f, err := s.regular(path)
+	if err != nil {
+		return nil, err
 	}
-	info, err := s.disk.stat(full)
-	switch {
-	case isAbsent(err):
-		return nil, fault.NotFound.Errorf("no file %s in the code root", book.Quote(path))
-	case err == nil && !info.Mode().IsRegular():
-		return nil, fault.NotFound.Errorf("%s is not a regular file", book.Quote(path))
-	}
-	var prints *code.Fingerprints
-	if err == nil {
-		prints, err = s.fingerprints(ctx, found{path: full, info: info})
-	}
+	prints, err := load(ctx, s, f, fingerprintsView, func(c content) (*code.Fingerprints, int) { return fingerprintsOf(ctx, path, c) })
 	if err != nil && ctx.Err() == nil {
-		err = refusal(err).Errorf("cannot read %s: %s", book.Quote(path), reason(err))
+		err = unreadable(path, err)
 	}
 	return prints, err
+}
+
+// regular finds a regular file by its path from the code root.
+func (s *Source) regular(path string) (files.Found, error) {
+	full := files.Absolute(s.root, path)
+	if _, inside := files.Within(s.root, full); !inside {
+		return files.Found{}, fault.Forbidden.Errorf("%s is outside the code root", book.Quote(path))
+	}
+	info, err := s.disk.Stat(full)
+	switch {
+	case files.IsAbsent(err):
+		return files.Found{}, fault.NotFound.Errorf("no file %s in the code root", book.Quote(path))
+	case err != nil:
+		return files.Found{}, unreadable(path, err)
+	case !info.Mode().IsRegular():
+		return files.Found{}, fault.NotFound.Errorf("%s is not a regular file", book.Quote(path))
+	}
+	return files.Found{Path: full, Info: info}, nil
+}
+
+func unreadable(path string, err error) error {
+	return files.KindOf(err).Errorf("cannot read %s: %s", book.Quote(path), files.Reason(err))
 }
 
 // Files implements code.Source.
 func (s *Source) Files(ctx context.Context) []string {
 	const mostEntries = 20_000
-	w := s.newWalk(ctx, s.root, mostEntries)
-	w.start(s.root, []segment{{globstar: true}, {glob: "*"}})
 	var paths []string
-	for _, f := range w.found {
-		if path, inside := within(s.root, f.path); inside && f.problem == "" {
+	for _, f := range s.disk.Under(ctx, s.root, mostEntries) {
+		if path, inside := files.Within(s.root, f.Path); inside && f.Problem == "" {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
 
-func absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
-// within returns a clean path relative to dir, with slashes, if it lies inside.
-func within(dir, path string) (string, bool) {
-	if path == dir {
-		return ".", true
-	}
-	rest, inside := strings.CutPrefix(path, dir)
-	if !inside || (!os.IsPathSeparator(rest[0]) && !os.IsPathSeparator(dir[len(dir)-1])) {
-		return "", false
-	}
-	return strings.TrimPrefix(filepath.ToSlash(rest), "/"), true
-}
-
 func printedPath(dir, path string) string {
-	if relative, inside := within(dir, path); inside {
+	if relative, inside := files.Within(dir, path); inside {
 		return relative
 	}
 	return filepath.ToSlash(path)
-}
-
-func isAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
-func refusal(err error) fault.Kind {
-	switch {
-	case isAbsent(err):
-		return fault.NotFound
-	case errors.Is(err, errOutside) || errors.Is(err, fs.ErrPermission):
-		return fault.Forbidden
-	}
-	return fault.Unavailable
-}
-
-// reason is an error's message without the path, which the caller prints its own way.
-func reason(err error) string {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err.Error()
-	}
-	return err.Error()
 }

@@ -17,6 +17,8 @@ type Settings struct {
 	Title    string `json:"title"`
 	MaxDepth int    `json:"max_depth"`
 	Archived bool   `json:"archived,omitempty"`
+	// ReviewRules protects every rule that is always on or scoped to files.
+	ReviewRules bool `json:"review_rules,omitempty"`
 }
 
 // Version names one state of a book. The random commit id keeps a re-created
@@ -177,8 +179,11 @@ func (b *Book) Retired(id ID) bool {
 	return b.inherits(id, func(n *Node) bool { return n.Status == Archived })
 }
 
-// Protected reports whether the node or an ancestor has protected=true.
-func (b *Book) Protected(id ID) bool {
+// Protected reports whether a model's edit of the node needs review: it or an
+// ancestor has protected=true, or it is a rule of a book with ReviewRules.
+func (b *Book) Protected(id ID) bool { return b.markedProtected(id) || b.reviewedRule(id) }
+
+func (b *Book) markedProtected(id ID) bool {
 	return b.top.Sum().protected > 0 && b.inherits(id, func(n *Node) bool { return n.Flag(PropertyProtected) })
 }
 

@@ -15,7 +15,7 @@ func Build(head Head, nodes []*Node) (*Book, error) {
 	titles := make([]relation, 0, len(nodes))
 	var backlinks, successors []relation
 	for _, n := range nodes {
-		if err := checkSeat(n); err != nil {
+		if err := checkPlace(n); err != nil {
 			return nil, err
 		}
 		children[n.Parent] = append(children[n.Parent], n)
@@ -30,8 +30,8 @@ func Build(head Head, nodes []*Node) (*Book, error) {
 	}
 
 	entries := make([]persistent.Pair[entry], 0, len(nodes))
-	var seat func(parent ID) siblings
-	seat = func(parent ID) siblings {
+	var arrangeUnder func(parent ID) siblings
+	arrangeUnder = func(parent ID) siblings {
 		family := children[parent]
 		if family == nil {
 			return siblings{}
@@ -39,16 +39,16 @@ func Build(head Head, nodes []*Node) (*Book, error) {
 		delete(children, parent) // so that a repeated id cannot recurse for ever
 		places := make([]place, len(family))
 		for i, n := range family {
-			e := entry{n, seat(n.ID)}
+			e := entry{n, arrangeUnder(n.ID)}
 			entries = append(entries, persistent.Pair[entry]{Key: n.ID, Value: e})
 			places[i] = e.place()
 		}
 		slices.SortFunc(places, place.Compare)
 		return persistent.TreeOf[place, totals](places)
 	}
-	b.top = seat(Root)
+	b.top = arrangeUnder(Root)
 	for _, strays := range children {
-		return nil, errAdrift(strays[0])
+		return nil, errCutOff(strays[0])
 	}
 
 	slices.SortFunc(entries, func(x, y persistent.Pair[entry]) int { return ID(x.Key).Compare(y.Key) })
@@ -67,13 +67,13 @@ func relationsOf(all []relation) relations {
 	return persistent.TreeOf[relation, noSum](slices.Compact(all))
 }
 
-func checkSeat(n *Node) error {
+func checkPlace(n *Node) error {
 	if n.ID == Root || !validOrder(n.Order) {
 		return fault.Invalid.Errorf("node %s (id: %s) has no valid id and order key", Quote(n.Title), n.ID)
 	}
 	return nil
 }
 
-func errAdrift(n *Node) error {
+func errCutOff(n *Node) error {
 	return fault.Conflict.Errorf("node %s (id: %s) is cut off from the tree: its parent %s is missing or lies under it", Quote(n.Title), n.ID, n.Parent)
 }

@@ -17,6 +17,7 @@ const (
 	ActionPropose Action = "propose"
 	ActionApprove Action = "approve"
 	ActionReject  Action = "reject"
+	ActionPurge   Action = "purge"
 	ActionBook    Action = "book_update"
 )
 

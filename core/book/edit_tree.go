@@ -27,7 +27,7 @@ type NewNode struct {
 // protected subtree, a guarded actor's node starts as a draft.
 func (e *Editor) Create(parent ID, position int, fields NewNode) (*Node, error) {
 	n := &Node{
-		ID: NewID(), Title: fields.Title, Body: fields.Body, Placeholder: fields.Placeholder,
+		ID: NewID(), Parent: parent, Title: fields.Title, Body: fields.Body, Placeholder: fields.Placeholder,
 		Type: cmp.Or(fields.Type, Content), Status: cmp.Or(fields.Status, Active),
 		Anchors: slices.Clone(fields.Anchors), UpdatedAt: e.now,
 	}
@@ -37,10 +37,11 @@ func (e *Editor) Create(parent ID, position int, fields NewNode) (*Node, error) 
 	if err := n.CheckLimits(nil); err != nil {
 		return nil, err
 	}
-	if e.guards(parent) {
+	if e.guardsUnder(parent) || e.holdsBack(n) {
 		n.Status = Draft
+		e.drafted = append(e.drafted, n.ID)
 	}
-	return e.seat(ActionCreate, n, parent, position)
+	return e.insert(ActionCreate, n, parent, position)
 }
 
 // Move puts a node under parent at a 0-based position among the siblings that it
@@ -58,10 +59,10 @@ func (e *Editor) Move(id, parent ID, position int) (*Node, error) {
 		return b.Node(id), nil
 	}
 	n.UpdatedAt = e.now
-	return e.seat(ActionMove, n, parent, position)
+	return e.insert(ActionMove, n, parent, position)
 }
 
-func (e *Editor) seat(action Action, n *Node, parent ID, position int) (*Node, error) {
+func (e *Editor) insert(action Action, n *Node, parent ID, position int) (*Node, error) {
 	if parent != Root {
 		if _, err := e.draft(parent); err != nil {
 			return nil, err

@@ -39,7 +39,8 @@ func (e *Editor) Update(id ID, patch Patch) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.guards(id) {
+	if e.guards(id) || e.becomesRule(n, patch) {
+		e.diverted = append(e.diverted, id)
 		return e.divert(n, patch)
 	}
 	old := e.current.Node(id)
@@ -93,7 +94,7 @@ func (r Replacement) apply(n *Node) error {
 	}
 	before, after, found := strings.Cut(n.Body, r.Find)
 	if !found {
-		return fault.Conflict.Errorf("find text %s is not in the body: read it with node_get and copy the text exactly", Quote(r.Find))
+		return fault.ReadNode.After(fault.Conflict.Errorf("find text %s is not in the body: copy the text exactly.", Quote(r.Find)))
 	}
 	if strings.LastIndex(n.Body, r.Find) != len(before) {
 		return fault.Conflict.Errorf("find text %s occurs %d times in the body: include more of its surroundings so that it is unique",
@@ -130,7 +131,7 @@ func (e *Editor) Verify(id ID, by string, anchors []Anchor) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	n.VerifiedAt, n.VerifiedBy = e.now, strings.TrimSpace(by)
+	n.VerifiedAt, n.VerifiedBy = e.now, e.signed(by)
 	if anchors != nil {
 		if !slices.EqualFunc(n.Anchors, anchors, func(a, b Anchor) bool { return a.Target == b.Target }) {
 			return nil, fault.Invalid.Errorf("verifying cannot change which anchors a node has: update the node")

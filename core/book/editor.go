@@ -11,6 +11,8 @@ type Actor struct {
 	Name string
 	// Guarded is set for a model: it cannot change protected nodes, only propose.
 	Guarded bool
+	// Account is set if a server authenticated the actor. Name then holds it too: see Author.
+	Account string
 }
 
 // Editor derives the next version of a book from a series of edits. An edit that
@@ -23,6 +25,10 @@ type Editor struct {
 	actions       map[ID]Action
 	// wholesale is set by edits that bring back or bring in whole states.
 	wholesale bool
+	// reverting is set by the edit that takes a commit back.
+	reverting bool
+	// diverted are the nodes whose updates went to review, and drafted those created there.
+	diverted, drafted []ID
 }
 
 // Edit starts an edit of the book, which itself stays as it is.
@@ -142,8 +148,8 @@ func checkGrowth(was, now *Book) error {
 		return nil
 	}
 	deepest := now.deepest()
-	return fault.Invalid.Errorf("%s (id: %s) would be at depth %d, beyond the book's max_depth of %d: place it higher, or raise max_depth with book_update",
-		Quote(deepest.Title), deepest.ID, height, now.head.MaxDepth)
+	return fault.ChangeBook.After(fault.Invalid.Errorf("%s (id: %s) would be at depth %d, beyond the book's max_depth of %d: place it higher, or raise max_depth.",
+		Quote(deepest.Title), deepest.ID, height, now.head.MaxDepth))
 }
 
 func (b *Book) deepest() (n *Node) {
@@ -161,7 +167,7 @@ func (b *Book) deepest() (n *Node) {
 func (e *Editor) draft(id ID) (*Node, error) {
 	n := e.current.Node(id)
 	if n == nil {
-		return nil, fault.NotFound.Errorf("No node found matching id %s in book '%s'. It may have been removed; run toc.", id, e.current.Slug())
+		return nil, fault.SeeContents.After(fault.NotFound.Errorf("No node found matching id %s in book '%s'. It may have been removed.", id, e.current.Slug()))
 	}
 	return new(*n), nil
 }

@@ -3,42 +3,17 @@ package book
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Fingerprint identifies a node's title, body and properties: the SHA-256 of
 // them as one compact JSON array with sorted keys. It travels in exports as a
 // revision's base, so its bytes are fixed.
 func (n *Node) Fingerprint() string {
-	text := appendJSONString([]byte("["), n.Title)
-	text = appendJSONString(append(text, ','), n.Body)
-	text = append(text, ",{"...)
-	for i, key := range slices.Sorted(maps.Keys(n.Properties)) {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		text = appendJSONString(append(appendJSONString(text, key), ':'), n.Properties[key])
-	}
-	sum := sha256.Sum256(append(text, "}]"...))
+	// Unlike encoding/json this escapes only what JSON requires. Strings always encode.
+	text, _ := json.Marshal([]any{n.Title, n.Body, n.Properties}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:])
-}
-
-// appendJSONString escapes only what JSON requires; encoding/json also escapes
-// U+2028 and U+2029, which would change the hash.
-func appendJSONString(text []byte, value string) []byte {
-	const special, letters = "\"\\\b\f\n\r\t", `"\bfnrt`
-	text = append(text, '"')
-	for _, c := range []byte(value) {
-		if c >= ' ' && c != '"' && c != '\\' {
-			text = append(text, c)
-		} else if at := strings.IndexByte(special, c); at >= 0 {
-			text = append(text, '\\', letters[at])
-		} else {
-			text = fmt.Appendf(text, `\u%04x`, c)
-		}
-	}
-	return append(text, '"')
 }

@@ -9,13 +9,15 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/fault"
 )
 
-// Limits. Those on titles, bodies and properties bind only values that an edit
-// newly sets, so that old notes always come back whole.
+// Limits. Those on titles, bodies, properties, links and anchors bind only values
+// that an edit newly sets, so that old notes always come back whole.
 const (
 	MaxTitleChars    = 1000
 	MaxBodyBytes     = 1 << 20
 	MaxProperties    = 200
 	MaxPropertyChars = 10_000
+	MaxLinks         = 20_000
+	MaxAnchors       = 5000
 	MaxBatch         = 5000
 	MaxDepth         = 64
 	MaxNodes         = 200_000
@@ -96,8 +98,8 @@ func checkBody(field, text string) error {
 	return nil
 }
 
-// CheckLimits applies the limits on titles, bodies and properties to the values
-// of n that old does not have. old may be nil.
+// CheckLimits applies the limits on titles, bodies, properties, links and anchors
+// to the values of n that old does not have. old may be nil.
 func (n *Node) CheckLimits(old *Node) error {
 	var title, body, placeholder error
 	if old == nil || n.Title != old.Title {
@@ -112,12 +114,22 @@ func (n *Node) CheckLimits(old *Node) error {
 	if n.Placeholder != old.Placeholder {
 		placeholder = checkBody("placeholder", n.Placeholder)
 	}
-	return cmp.Or(title, body, placeholder, checkProperties(old.Properties, n.Properties))
+	links := checkCount("links", len(old.Links), len(n.Links), MaxLinks)
+	anchors := checkCount("anchors", len(old.Anchors), len(n.Anchors), MaxAnchors)
+	return cmp.Or(title, body, placeholder, checkProperties(old.Properties, n.Properties), links, anchors)
+}
+
+// checkCount refuses a list that grew past its limit.
+func checkCount(what string, was, now, limit int) error {
+	if now > max(limit, was) {
+		return fault.Invalid.Errorf("the node would have %d %s, over the limit of %d: remove some", now, what, limit)
+	}
+	return nil
 }
 
 func checkProperties(old, next map[string]string) error {
-	if len(next) > max(MaxProperties, len(old)) {
-		return fault.Invalid.Errorf("the node would have %d properties, over the limit of %d: remove some", len(next), MaxProperties)
+	if err := checkCount("properties", len(old), len(next), MaxProperties); err != nil {
+		return err
 	}
 	for key, value := range next {
 		if was, had := old[key]; had && was == value {

@@ -29,8 +29,50 @@ type Backlink struct {
 }
 
 // Backlinks returns the links to a node, in book order of their sources.
-func (b *Book) Backlinks(target ID) (backlinks []Backlink) {
-	sources := slices.Collect(b.related(b.backlinks, target))
+func (b *Book) Backlinks(target ID) []Backlink {
+	return b.linksFrom(slices.Collect(b.related(b.backlinks, target)), target)
+}
+
+// SomeBacklinks returns the first so many of Backlinks, and counts them all. Its cost
+// is bounded: where over a thousand nodes link to the target and too few of them lie
+// near the start of the book, it takes those with the lowest ids instead. A source
+// that it did not look at counts as one link.
+func (b *Book) SomeBacklinks(target ID, most int) (backlinks []Backlink, total int) {
+	const mostSorted = 1000
+	count := countRelated(b.backlinks, target)
+	var sources []*Node
+	if count > mostSorted {
+		sources = b.earlySources(target, most)
+	}
+	if len(sources) < min(most, count) {
+		sources = nil
+		for source := range b.related(b.backlinks, target) {
+			if sources = append(sources, source); len(sources) >= max(most, mostSorted) {
+				break
+			}
+		}
+	}
+	backlinks = b.linksFrom(sources, target)
+	total = len(backlinks) + count - len(sources)
+	return backlinks[:min(most, len(backlinks))], total
+}
+
+// earlySources finds at most so many nodes that link to a target, among the first of the book.
+func (b *Book) earlySources(target ID, most int) (sources []*Node) {
+	const mostPassed = 5000
+	passed := 0
+	for v := range b.All() {
+		if passed++; passed > mostPassed || len(sources) == most {
+			break
+		}
+		if _, _, links := b.backlinks.Find(relation{target, v.ID}); links {
+			sources = append(sources, v.Node)
+		}
+	}
+	return sources
+}
+
+func (b *Book) linksFrom(sources []*Node, target ID) (backlinks []Backlink) {
 	b.Sort(sources)
 	for _, source := range sources {
 		for _, link := range source.Links {
@@ -43,13 +85,14 @@ func (b *Book) Backlinks(target ID) (backlinks []Backlink) {
 }
 
 // SupersededBy returns the first node, not retired, that has a supersedes link to target, or nil.
+// An active one comes before a draft.
 func (b *Book) SupersededBy(target ID) *Node {
 	live := slices.DeleteFunc(slices.Collect(b.related(b.successors, target)), func(n *Node) bool { return b.Retired(n.ID) })
 	if len(live) == 0 {
 		return nil
 	}
 	b.Sort(live)
-	return live[0]
+	return live[max(0, slices.IndexFunc(live, func(n *Node) bool { return n.Status == Active }))]
 }
 
 // Link adds a link, and reports whether it is new.
@@ -69,6 +112,9 @@ func (e *Editor) Link(from, to ID, rel string) (added bool, err error) {
 	}
 	if slices.Contains(n.Links, Link{rel, to}) {
 		return false, nil
+	}
+	if err := checkCount("links", len(n.Links), len(n.Links)+1, MaxLinks); err != nil {
+		return false, err
 	}
 	n.Links = append(slices.Clip(n.Links), Link{rel, to})
 	_, err = e.put(ActionLink, n)

@@ -71,10 +71,19 @@ func parseEnum[E ~string](what, text string, known ...E) (E, error) {
 
 // Properties that have a meaning.
 const (
-	PropertyInject    = "inject"    // "true": the node is given to the model at the start
-	PropertyProtected = "protected" // "true": a model's edits in this subtree need review
-	PropertyPriority  = "priority"  // an integer: higher is injected first
+	PropertyInject    = "inject"     // "true" or InjectAll: the node is given to the model at the start
+	PropertyAppliesTo = "applies_to" // globs: the node is given when a file that matches is read or edited
+	PropertyProtected = "protected"  // "true": a model's edits in this subtree need review
+	PropertyPriority  = "priority"   // an integer: higher is injected first
 )
+
+// InjectAll is the value of inject that brings a node's descendants with it.
+const InjectAll = "all"
+
+// Injects reports whether the node is an active one with inject=true or inject=all.
+func (n *Node) Injects() bool {
+	return n.Status == Active && (n.Flag(PropertyInject) || n.Properties[PropertyInject] == InjectAll)
+}
 
 // Flag reports whether the property is exactly "true".
 func (n *Node) Flag(property string) bool { return n.Properties[property] == "true" }

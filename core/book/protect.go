@@ -13,15 +13,25 @@ import (
 
 const askAPerson = "A person can do it on the command line, with `outline-mcp review` or `outline-mcp call`."
 
-// guards reports whether the actor is held back at this node. Protection that
-// the edit itself sets does not count.
+// guards reports whether the actor is held back at this node.
 func (e *Editor) guards(id ID) bool {
-	if !e.actor.Guarded || e.base.Totals(Root).Protected == 0 {
+	return e.guardsUnder(id) || e.actor.Guarded && (e.base.reviewedRule(id) || e.current.reviewedRule(id))
+}
+
+// guardsUnder reports whether the actor is held back at the node's children.
+// A protected=true that the edit itself sets does not count.
+func (e *Editor) guardsUnder(parent ID) bool {
+	switch {
+	case !e.actor.Guarded:
+		return false
+	case e.current.reviewsRulesUnder(parent):
+		return true
+	case e.base.Totals(Root).Protected == 0:
 		return false
 	}
-	for n := range e.current.lineage(id) {
+	for n := range e.current.lineage(parent) {
 		if e.base.Node(n.ID) != nil {
-			return e.base.Protected(n.ID)
+			return e.base.markedProtected(n.ID)
 		}
 	}
 	return false
@@ -31,8 +41,7 @@ func (e *Editor) guards(id ID) bool {
 // pending one, so that a series of edits is reviewed whole.
 func (e *Editor) divert(n *Node, patch Patch) (*Node, error) {
 	wanted, p := new(*n), Proposal{By: e.actor.Name}
-	own := n.Proposal != nil && n.Proposal.By == e.actor.Name && !n.ProposalStale()
-	if own {
+	if e.owns(n.Proposal) && !n.ProposalStale() {
 		wanted, p.Note = n.Proposal.AppliedTo(n), n.Proposal.Note
 	}
 	pending := *wanted
@@ -64,11 +73,19 @@ func (e *Editor) divert(n *Node, patch Patch) (*Node, error) {
 }
 
 func (e *Editor) refuse(n *Node, deed string) error {
-	return fault.Forbidden.Errorf("%s is protected, so this call cannot %s. %s", e.base.label(n), deed, askAPerson)
+	reason := "is protected"
+	if e.base.head.ReviewRules && !e.base.markedProtected(n.ID) {
+		reason = "is protected as a rule, by the book's review_rules"
+	}
+	return fault.Forbidden.Errorf("%s %s, so this call cannot %s. %s", e.base.label(n), reason, deed, askAPerson)
 }
 
-// CheckDeletable refuses a guarded actor the deletion of a book with protected nodes.
+// CheckDeletable refuses a guarded actor the deletion of a book with protected
+// nodes, or with ReviewRules, which a new book of that name would lack.
 func (b *Book) CheckDeletable(actor Actor) error {
+	if actor.Guarded && b.head.ReviewRules {
+		return fault.Forbidden.Errorf("book '%s' has review_rules on, so this call cannot delete it. %s", b.Slug(), askAPerson)
+	}
 	if actor.Guarded && b.Totals(Root).Protected > 0 {
 		return fault.Forbidden.Errorf("book '%s' has protected nodes, so this call cannot delete it. %s", b.Slug(), askAPerson)
 	}
@@ -76,22 +93,22 @@ func (b *Book) CheckDeletable(actor Actor) error {
 }
 
 func (e *Editor) checkProtection(changes []Change) error {
-	if !e.actor.Guarded || e.base.Totals(Root).Protected == 0 {
+	if !e.actor.Guarded || e.base.Totals(Root).Protected == 0 && !e.base.head.ReviewRules {
 		return nil
 	}
 	var reviewed, direct *Node
 	for _, c := range changes {
 		if c.Action == ActionBook {
-			if c.SettingsAfter.Archived && !c.SettingsBefore.Archived {
-				return fault.Forbidden.Errorf("book '%s' has protected nodes, so this call cannot archive it. %s", e.base.Slug(), askAPerson)
+			if err := e.checkSettings(*c.SettingsBefore, *c.SettingsAfter); err != nil {
+				return err
 			}
 			continue
 		}
-		if e.harmless(c) {
+		if e.needsNoReview(c) {
 			continue
 		}
-		if target := e.supersededProtected(c); target != nil {
-			return e.refuse(target, "mark it as superseded")
+		if err := e.checkSuperseding(c); err != nil {
+			return err
 		}
 		protected, err := e.checkChange(c)
 		switch {
@@ -110,8 +127,21 @@ func (e *Editor) checkProtection(changes []Change) error {
 	return nil
 }
 
-// harmless reports whether a change only verifies a node or drops dead links.
-func (e *Editor) harmless(c Change) bool {
+func (e *Editor) checkSettings(before, after Settings) error {
+	switch {
+	case before.ReviewRules && !after.ReviewRules:
+		return fault.Forbidden.Errorf("only a person can turn review_rules off. %s", askAPerson)
+	case after.Archived && !before.Archived && e.base.holdsProtected(Root):
+		return fault.Forbidden.Errorf("book '%s' has protected nodes, so this call cannot archive it. %s", e.base.Slug(), askAPerson)
+	case before.Archived && !after.Archived && before.ReviewRules && e.base.holdsProtected(Root):
+		return fault.Forbidden.Errorf("book '%s' has review_rules on, so this call cannot bring its rules back. %s", e.base.Slug(), askAPerson)
+	}
+	return nil
+}
+
+// needsNoReview reports whether a change only verifies a node, drops dead links,
+// or takes back the dropping.
+func (e *Editor) needsNoReview(c Change) bool {
 	if c.Before == nil || c.After == nil {
 		return false
 	}
@@ -122,20 +152,15 @@ func (e *Editor) harmless(c Change) bool {
 	kept := slices.DeleteFunc(slices.Clone(c.Before.Links), func(l Link) bool {
 		return e.current.Node(l.Target) == nil && !slices.Contains(c.After.Links, l)
 	})
-	return changed == FieldLinks && slices.Equal(kept, c.After.Links)
+	return changed == FieldLinks && (slices.Equal(kept, c.After.Links) || e.onlyRegainsLinks(c))
 }
 
-// supersededProtected returns a protected node that a change newly declares out of date, or nil.
-func (e *Editor) supersededProtected(c Change) *Node {
-	if c.After == nil {
-		return nil
-	}
-	for _, link := range c.After.Links {
-		if link.Rel == RelSupersedes && e.base.Protected(link.Target) && (c.Before == nil || !slices.Contains(c.Before.Links, link)) {
-			return e.base.Node(link.Target)
-		}
-	}
-	return nil
+// onlyRegainsLinks reports whether an undo gives a node nothing but its links to the nodes that it brings back.
+func (e *Editor) onlyRegainsLinks(c Change) bool {
+	older := slices.DeleteFunc(slices.Clone(c.After.Links), func(l Link) bool {
+		return e.base.Node(l.Target) == nil && e.current.Node(l.Target) != nil && !slices.Contains(c.Before.Links, l)
+	})
+	return e.reverting && slices.Equal(older, c.Before.Links)
 }
 
 // checkChange refuses a change that reaches a protected node other than through
@@ -143,24 +168,41 @@ func (e *Editor) supersededProtected(c Change) *Node {
 func (e *Editor) checkChange(c Change) (protected bool, err error) {
 	switch {
 	case c.Before == nil:
-		if protected = e.guards(c.Node); protected && (e.wholesale || c.After.Status != Draft) {
-			return true, fault.Forbidden.Errorf("%s would land in a protected subtree, where this call cannot add it. Use node_create, which leaves a draft for review. %s",
-				Quote(c.After.Title), askAPerson)
-		}
-		return protected, nil
+		return e.checkNew(c.After)
 	case e.base.Protected(c.Node):
 		return true, e.checkProtectedChange(c)
 	case c.After == nil:
 		return false, nil // protected descendants have changes of their own
 	}
 	moved := Differing(c.Before, c.After).Has(FieldPosition)
-	if moved && e.guards(c.After.Parent) {
+	if moved && e.guardsUnder(c.After.Parent) {
 		return true, e.refuse(e.current.Node(c.After.Parent), "move a node under it")
 	}
-	if e.base.Totals(c.Node).Protected > 0 && (moved || (c.Before.Status == Archived) != (c.After.Status == Archived)) {
+	if e.current.reviewedRule(c.Node) {
+		if e.wholesale || Differing(c.Before, c.After) != FieldProposal {
+			return true, fault.Forbidden.Errorf("%s would become a rule, which the book's review_rules leaves to a person. Use node_update, which leaves a revision for review. %s",
+				e.base.label(c.Before), askAPerson)
+		}
+		return true, nil
+	}
+	if e.base.holdsProtected(c.Node) && (moved || (c.Before.Status == Archived) != (c.After.Status == Archived)) {
 		return true, fault.Forbidden.Errorf("%s has protected nodes under it, so this call cannot move, archive or unarchive it. %s", e.base.label(c.Before), askAPerson)
 	}
 	return false, nil
+}
+
+func (e *Editor) checkNew(n *Node) (protected bool, err error) {
+	if !e.guards(n.ID) {
+		return false, nil
+	}
+	if !e.wholesale && n.Status == Draft {
+		return true, nil
+	}
+	problem := "would land in a protected subtree, where this call cannot add it"
+	if e.current.reviewedRule(n.ID) {
+		problem = "would be a rule, which this call cannot add to a book with review_rules"
+	}
+	return true, fault.Forbidden.Errorf("%s %s. Use node_create, which leaves a draft for review. %s", Quote(n.Title), problem, askAPerson)
 }
 
 func (e *Editor) checkProtectedChange(c Change) error {
@@ -174,7 +216,7 @@ func (e *Editor) checkProtectedChange(c Change) error {
 		return e.refuse(c.Before, "move it")
 	case changed != FieldProposal || e.wholesale:
 		return e.refuse(c.Before, "change its "+strings.Join(changed.Names(), ", "))
-	case c.Before.Proposal != nil && c.Before.Proposal.By != e.actor.Name:
+	case c.Before.Proposal != nil && !e.owns(c.Before.Proposal):
 		return e.refuse(c.Before, "replace or reject another author's pending revision")
 	}
 	return nil

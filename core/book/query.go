@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Query selects nodes. Every condition that is set must hold.
@@ -19,7 +21,7 @@ type Query struct {
 	Text string
 	// VerifiedBefore also matches nodes that were never verified.
 	VerifiedBefore Time
-	// LinkedTo is the target of an outgoing link, of type LinkRel if that is set.
+	// LinkedTo and LinkRel are the target and the type of one outgoing link.
 	LinkedTo ID
 	LinkRel  string
 	// AnchoredTo is a file, a folder or a declaration ("path#Name") of an anchor.
@@ -29,7 +31,7 @@ type Query struct {
 // Query yields the matching nodes in book order.
 func (b *Book) Query(q Query) iter.Seq[Visit] {
 	q.IncludeRetired = q.IncludeRetired || q.Status == Archived
-	q.Text = strings.ToLower(q.Text)
+	q.Text = foldText(q.Text)
 	return func(yield func(Visit) bool) {
 		for v := range b.Walk(q.Scope) {
 			if q.matches(v.Node) && !yield(v) {
@@ -40,20 +42,22 @@ func (b *Book) Query(q Query) iter.Seq[Visit] {
 }
 
 func (q *Query) matches(n *Node) bool {
-	linked := func(l Link) bool { return l.Target == q.LinkedTo && (q.LinkRel == "" || l.Rel == q.LinkRel) }
-	anchored := func(a Anchor) bool { return a.lies(q.AnchoredTo) }
-	contains := func(text string) bool { return strings.Contains(strings.ToLower(text), q.Text) }
+	linked := func(l Link) bool {
+		return (q.LinkedTo == Root || l.Target == q.LinkedTo) && (q.LinkRel == "" || l.Rel == q.LinkRel)
+	}
+	anchored := func(a Anchor) bool { return a.Lies(q.AnchoredTo) }
+	contains := func(text string) bool { return strings.Contains(foldText(text), q.Text) }
 	return (q.Type == "" || n.Type == q.Type) &&
 		(q.Status == "" || n.Status == q.Status) &&
 		(q.VerifiedBefore == 0 || n.VerifiedAt == 0 || n.VerifiedAt < q.VerifiedBefore) &&
-		(q.LinkedTo == Root || slices.ContainsFunc(n.Links, linked)) &&
+		(q.LinkedTo == Root && q.LinkRel == "" || slices.ContainsFunc(n.Links, linked)) &&
 		(q.AnchoredTo == "" || slices.ContainsFunc(n.Anchors, anchored)) &&
 		n.HasProperties(q.Filter) &&
 		(q.Text == "" || contains(n.Title) || contains(n.Body))
 }
 
-// lies reports whether the anchor is at or inside a folder, file or declaration.
-func (a Anchor) lies(within string) bool {
+// Lies reports whether the anchor is at or inside a folder, file or declaration.
+func (a Anchor) Lies(within string) bool {
 	within = path.Clean(within)
 	rest, found := strings.CutPrefix(a.Target, within)
 	separators := "/#"
@@ -66,6 +70,7 @@ func (a Anchor) lies(within string) bool {
 // Snippet returns about width characters of body, on one line, around the first
 // match of text in any letter case. It returns "" if there is no match.
 func Snippet(body, text string, width int) string {
+	body, text = norm.NFC.String(body), norm.NFC.String(text)
 	lower := strings.ToLower(body)
 	at := strings.Index(lower, strings.ToLower(text))
 	if at < 0 || text == "" {

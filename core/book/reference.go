@@ -133,13 +133,13 @@ func (b *Book) Resolve(text string) (*Node, error) {
 	case ref.Prefix.Valid():
 		return b.resolveID(ref)
 	case ref.Number != "":
-		return nil, fault.NotFound.Errorf("No node at position %s in book '%s'. Run toc for the current numbers.", ref.Number, b.Slug())
+		return nil, fault.SeeContents.After(fault.NotFound.Errorf("No node at position %s in book '%s'.", ref.Number, b.Slug()))
 	default:
 		matches = b.titledInPart(folded)
 	}
 	switch len(matches) {
 	case 0:
-		return nil, fault.NotFound.Errorf("No node found matching %s in book '%s'. Use search or toc to find it.", Quote(text), b.Slug())
+		return nil, fault.FindNode.After(fault.NotFound.Errorf("No node found matching %s in book '%s'.", Quote(text), b.Slug()))
 	case 1:
 		return matches[0], nil
 	}
@@ -151,18 +151,18 @@ func (b *Book) Resolve(text string) (*Node, error) {
 func (b *Book) ResolveID(text string) (*Node, error) {
 	ref := ParseReference(text)
 	if !ref.Prefix.Valid() {
-		return nil, fault.Invalid.Errorf("%s is not an id: give a UUID or 8 or more of its first digits, not a toc number or a title (node_query shows ids)", Quote(text))
+		return nil, fault.ListIDs.After(fault.Invalid.Errorf("%s is not an id: give a UUID or 8 or more of its first digits, not a toc number or a title.", Quote(text)))
 	}
 	return b.resolveID(ref)
 }
 
 func (b *Book) resolveID(ref Reference) (*Node, error) {
 	if ref.Slug != "" && ref.Slug != b.Slug() {
-		return nil, fault.NotFound.Errorf("%s is in book '%s', not in '%s'. Pass book: %q.", Quote(ref.Text), ref.Slug, b.Slug(), ref.Slug)
+		return nil, fault.Advice{Step: fault.UseOtherBook, Book: ref.Slug}.After(fault.NotFound.Errorf("%s is in book '%s', not in '%s'.", Quote(ref.Text), ref.Slug, b.Slug()))
 	}
 	switch matches := b.WithPrefix(ref.Prefix); len(matches) {
 	case 0:
-		return nil, fault.NotFound.Errorf("No node found matching id %s in book '%s'. If it was removed, node_history with its full id tells when.", Quote(ref.Text), b.Slug())
+		return nil, fault.SeeNodePast.After(fault.NotFound.Errorf("No node found matching id %s in book '%s'.", Quote(ref.Text), b.Slug()))
 	case 1:
 		return matches[0], nil
 	default:

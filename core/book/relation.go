@@ -3,6 +3,8 @@ package book
 import (
 	"iter"
 
+	"github.com/google/uuid"
+
 	"github.com/outlinemcp/outline-mcp/core/internal/persistent"
 )
 
@@ -28,6 +30,15 @@ func (b *Book) related(index relations, key ID) iter.Seq[*Node] {
 		first, _, _ := index.Find(relation{key: key})
 		index.Scan(first, nil, func(r relation) bool { return r.key == key && yield(b.Node(r.node)) })
 	}
+}
+
+func countRelated(index relations, key ID) int {
+	first, _, _ := index.Find(relation{key: key})
+	last, _, found := index.Find(relation{key, ID(uuid.Max)})
+	if found {
+		last++
+	}
+	return last - first
 }
 
 // reindex moves the indexes from one state of a node to the next; either may be nil.

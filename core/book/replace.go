@@ -67,7 +67,9 @@ func (e *Editor) replace(title string, maxDepth int, given []*Node, restoring bo
 		s.set(action, n.ID, n)
 	}
 	e.wholesale = true
-	return e.take(Settings{title, maxDepth, b.head.Archived}, &s)
+	settings := b.head.Settings
+	settings.Title, settings.MaxDepth = title, maxDepth
+	return e.take(settings, &s)
 }
 
 // arranged returns copies of the nodes with order keys, the present ones

@@ -20,7 +20,8 @@ func (e *Editor) Revert(changes []Change) error {
 			before, after := c.SettingsBefore, c.SettingsAfter
 			if !revertValue(&settings.Title, before.Title, after.Title) ||
 				!revertValue(&settings.MaxDepth, before.MaxDepth, after.MaxDepth) ||
-				!revertValue(&settings.Archived, before.Archived, after.Archived) {
+				!revertValue(&settings.Archived, before.Archived, after.Archived) ||
+				!revertValue(&settings.ReviewRules, before.ReviewRules, after.ReviewRules) {
 				obstacles = append(obstacles, "the book's settings changed since")
 			}
 			continue
@@ -41,7 +42,7 @@ func (e *Editor) Revert(changes []Change) error {
 		return fault.Conflict.Errorf("later changes are in the way; undo those first, or edit the nodes directly:\n- %s", strings.Join(obstacles, "\n- "))
 	}
 	e.dropLinks(&s)
-	e.wholesale = true
+	e.wholesale, e.reverting = true, true
 	if err := e.take(settings, &s); err != nil {
 		return fault.Conflict.Errorf("the result would be no sound tree, so undo the later changes first: %w", err)
 	}
@@ -122,26 +123,45 @@ func revertProperties(n *Node, before, after map[string]string) bool {
 }
 
 func revertLinks(n *Node, before, after []Link) bool {
-	links := slices.Clone(n.Links)
-	for _, added := range after {
-		if slices.Contains(before, added) {
-			continue
-		}
-		at := slices.Index(links, added)
-		if at < 0 {
+	had, left, has := linkSet(before), linkSet(after), linkSet(n.Links)
+	for link := range left {
+		if !had[link] && !has[link] {
 			return false
 		}
-		links = slices.Delete(links, at, at+1)
 	}
+	kept := slices.DeleteFunc(slices.Clone(n.Links), func(l Link) bool { return left[l] && !had[l] })
+	// Each dropped link goes back to the index that it had, or to the end.
+	var links []Link
 	for at, dropped := range before {
-		if slices.Contains(after, dropped) {
+		if left[dropped] {
 			continue
 		}
-		if slices.Contains(links, dropped) {
+		if has[dropped] {
 			return false
 		}
-		links = slices.Insert(links, min(at, len(links)), dropped)
+		ahead := min(at-len(links), len(kept))
+		links = append(append(links, kept[:ahead]...), dropped)
+		kept = kept[ahead:]
 	}
-	n.Links = links
+	n.Links = slices.Concat(links, kept)
 	return true
+}
+
+func linkSet(links []Link) map[Link]bool {
+	set := make(map[Link]bool, len(links))
+	for _, link := range links {
+		set[link] = true
+	}
+	return set
+}
+
+// UnlinkAll removes a node's links to all of the targets, which need not exist.
+func (e *Editor) UnlinkAll(from ID, targets map[ID]bool) error {
+	n, err := e.draft(from)
+	if err != nil {
+		return err
+	}
+	n.dropLinks(func(l Link) bool { return targets[l.Target] })
+	_, err = e.put(ActionUnlink, n)
+	return err
 }

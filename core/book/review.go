@@ -1,6 +1,10 @@
 package book
 
-import "github.com/outlinemcp/outline-mcp/core/fault"
+import (
+	"slices"
+
+	"github.com/outlinemcp/outline-mcp/core/fault"
+)
 
 // Matter is what a person is asked to decide about a node.
 type Matter string
@@ -18,7 +22,7 @@ func (b *Book) Matter(n *Node) Matter {
 	switch {
 	case n.Proposal != nil:
 		return RevisionMatter
-	case n.Status == Draft && b.Protected(n.ID) && !b.Retired(n.ID):
+	case b.IsProtectedDraft(n):
 		return DraftMatter
 	}
 	return NoMatter
@@ -27,7 +31,7 @@ func (b *Book) Matter(n *Node) Matter {
 // CheckAwaitsReview refuses a node with nothing to decide.
 func (b *Book) CheckAwaitsReview(n *Node) error {
 	if b.Matter(n) == NoMatter {
-		return fault.NotFound.Errorf("%s has no pending revision and is no protected draft. `outline-mcp review` lists what awaits review.", b.label(n))
+		return fault.ListRevisions.After(fault.NotFound.Errorf("%s has no pending revision and is no protected draft.", b.label(n)))
 	}
 	return nil
 }
@@ -71,4 +75,47 @@ func (e *Editor) underReview(id ID) (*Node, error) {
 		return nil, err
 	}
 	return n, e.base.CheckAwaitsReview(n)
+}
+
+// HeldForReview returns what protection made of the edits so far: the nodes
+// whose update is now the actor's pending revision, and the new drafts.
+func (e *Editor) HeldForReview() (revised, drafted []ID) {
+	for _, id := range e.diverted {
+		n := e.current.Node(id)
+		pending := n != nil && e.owns(n.Proposal) && !n.ProposalStale()
+		if pending && !slices.Contains(revised, id) {
+			revised = append(revised, id)
+		}
+	}
+	drafted = slices.DeleteFunc(slices.Clone(e.drafted), func(id ID) bool { return e.current.Node(id) == nil })
+	return revised, drafted
+}
+
+// ReviewQueue is all that awaits a person in a book.
+type ReviewQueue struct {
+	// Nodes are those with a pending revision and then the other protected
+	// drafts, each in book order.
+	Nodes []*Node
+	// A draft with a revision counts as both.
+	Revisions, Drafts int
+}
+
+// ReviewQueue costs as much as it lists.
+func (b *Book) ReviewQueue() ReviewQueue {
+	pending, drafts := b.Pending(Root), b.ProtectedDrafts()
+	queue := ReviewQueue{Revisions: len(pending), Drafts: len(drafts)}
+	for _, v := range pending {
+		queue.Nodes = append(queue.Nodes, v.Node)
+	}
+	for _, v := range drafts {
+		if v.Proposal == nil {
+			queue.Nodes = append(queue.Nodes, v.Node)
+		}
+	}
+	return queue
+}
+
+// IsProtectedDraft reports whether a node is one of ProtectedDrafts.
+func (b *Book) IsProtectedDraft(n *Node) bool {
+	return n.Status == Draft && b.Protected(n.ID) && !b.Retired(n.ID)
 }

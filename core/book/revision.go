@@ -21,8 +21,10 @@ type Proposal struct {
 	// Base is the node's Fingerprint when the revision was proposed.
 	Base string `json:"base"`
 	By   string `json:"by,omitempty"`
-	Note string `json:"note,omitempty"`
-	At   Time   `json:"at"`
+	// Person is set where a person proposed it for a protected node.
+	Person bool   `json:"person,omitempty"`
+	Note   string `json:"note,omitempty"`
+	At     Time   `json:"at"`
 }
 
 // Fields returns the fields that the proposal gives.
@@ -77,15 +79,16 @@ func (e *Editor) Propose(id ID, p Proposal, replace bool) (*Node, error) {
 		return nil, err
 	}
 	if n.Proposal != nil && !replace {
-		return nil, fault.Conflict.Errorf("%s already has a pending revision. See it with revision_show, then approve or reject it, or pass replace: true.", e.current.label(n))
+		return nil, fault.SeeRevision.After(fault.Conflict.Errorf("%s already has a pending revision. Approve or reject it, or pass replace: true.", e.current.label(n)))
 	}
 	if err := cmp.Or(e.checkRevisable(n), p.Check(n), p.AppliedTo(n).CheckLimits(n), checkBody("note", p.Note)); err != nil {
 		return nil, err
 	}
-	p.Base, p.At, p.By, p.Note = n.Fingerprint(), e.now, strings.TrimSpace(p.By), strings.TrimSpace(p.Note)
+	p.Base, p.At, p.By, p.Note = n.Fingerprint(), e.now, e.signed(p.By), strings.TrimSpace(p.Note)
 	p.Properties, p.PropertiesPatch = maps.Clone(p.Properties), maps.Clone(p.PropertiesPatch)
-	if e.current.Protected(id) {
-		p.By = cmp.Or(p.By, e.actor.Name) // whose it is decides who may withdraw it
+	if e.current.Protected(id) || e.current.head.ReviewRules && p.AppliedTo(n).marksRule() {
+		// Whose it is decides who may withdraw it.
+		p.By, p.Person = cmp.Or(p.By, e.actor.Name), !e.actor.Guarded
 	}
 	n.Proposal = &p
 	return e.put(ActionPropose, n)
@@ -101,7 +104,7 @@ func (e *Editor) checkRevisable(n *Node) error {
 // PendingRevision returns a node's revision, or an error that says it has none.
 func (b *Book) PendingRevision(n *Node) (*Proposal, error) {
 	if n.Proposal == nil {
-		return nil, fault.NotFound.Errorf("%s has no pending revision. revisions_pending lists those there are.", b.label(n))
+		return nil, fault.ListRevisions.After(fault.NotFound.Errorf("%s has no pending revision.", b.label(n)))
 	}
 	return n.Proposal, nil
 }
@@ -127,7 +130,7 @@ func (e *Editor) Approve(id ID, force bool) (*Proposal, error) {
 		return nil, err
 	}
 	if !force && p.Base != n.Fingerprint() {
-		return nil, fault.Conflict.Errorf("the revision of %s is stale: the node changed since it was proposed. Compare with revision_show, then reject it or approve with force.", e.current.label(n))
+		return nil, fault.SeeRevision.After(fault.Conflict.Errorf("the revision of %s is stale: the node changed since it was proposed. Reject it, or approve with force.", e.current.label(n)))
 	}
 	revised := p.AppliedTo(n)
 	revised.UpdatedAt = e.now

@@ -58,17 +58,17 @@ func (b *Book) at(head Head, states map[ID]*Node) (*Book, error) {
 		if now != nil {
 			next.entries = next.entries.Put(id, entry{now, e.children})
 		} else if orphan, found := e.children.At(0); found {
-			return nil, errAdrift(b.Node(orphan.id))
+			return nil, errCutOff(b.Node(orphan.id))
 		} else {
 			next.entries = next.entries.Delete(id)
 		}
 	}
 	for _, n := range arriving {
-		if err := checkSeat(n); err != nil {
+		if err := checkPlace(n); err != nil {
 			return nil, err
 		}
 		if !next.reachesRoot(n, b.Len()+len(states)) {
-			return nil, errAdrift(n)
+			return nil, errCutOff(n)
 		}
 	}
 	for _, n := range arriving {

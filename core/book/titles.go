@@ -5,11 +5,16 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 var titleSeed = maphash.MakeSeed()
 
-func foldTitle(title string) string { return strings.ToLower(strings.TrimSpace(title)) }
+func foldTitle(title string) string { return foldText(strings.TrimSpace(title)) }
+
+// foldText evens out letter case, and accents that are typed apart from their letters.
+func foldText(text string) string { return strings.ToLower(norm.NFC.String(text)) }
 
 // titleKey is a hash of the folded title, followed by its sketch.
 func titleKey(title string) (key ID) {

@@ -1,5 +1,7 @@
 package book
 
+import "strings"
+
 // TocQuery selects the rows of a table of contents.
 type TocQuery struct {
 	Scope
@@ -64,11 +66,22 @@ func (b *Book) Toc(q TocQuery) (toc Toc) {
 }
 
 // HasProperties reports whether the node has every one of the given property values.
+// For tags, one item of the list is enough.
 func (n *Node) HasProperties(filter map[string]string) bool {
 	for key, want := range filter {
-		if value, has := n.Properties[key]; !has || value != want {
+		if value, has := n.Properties[key]; !has || value != want && (key != "tags" || !hasTag(value, want)) {
 			return false
 		}
 	}
 	return true
+}
+
+func hasTag(list, want string) bool {
+	bare := func(tag string) string { return strings.Trim(tag, ` []"'#`) }
+	for tag := range strings.SplitSeq(list, ",") {
+		if bare(tag) != "" && bare(tag) == bare(want) {
+			return true
+		}
+	}
+	return false
 }

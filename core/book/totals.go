@@ -12,7 +12,7 @@ type Totals struct {
 	Nodes     int
 	Live      int // not retired
 	Active    int // live, with status active
-	Injected  int // active, with inject=true
+	Injected  int // active, with inject=true or all
 	Proposals int // with a pending revision
 	Anchored  int // with anchors
 	Protected int // with protected=true of their own
@@ -35,14 +35,14 @@ func (b *Book) Totals(id ID) Totals {
 
 // totals is Totals in half the space, since every node carries one.
 type totals struct {
-	nodes, live, active, injected, proposals, anchored, protected, height int32
-	updatedAt                                                             Time
+	nodes, live, active, injected, proposals, anchored, protected, rules, height int32
+	updatedAt                                                                    Time
 }
 
 func (t totals) Plus(u totals) totals {
 	return totals{
 		t.nodes + u.nodes, t.live + u.live, t.active + u.active, t.injected + u.injected,
-		t.proposals + u.proposals, t.anchored + u.anchored, t.protected + u.protected,
+		t.proposals + u.proposals, t.anchored + u.anchored, t.protected + u.protected, t.rules + u.rules,
 		max(t.height, u.height), max(t.updatedAt, u.updatedAt),
 	}
 }
@@ -60,17 +60,15 @@ func (e entry) totals() totals {
 	}
 	below := e.children.Sum()
 	t := below.Plus(totals{
-		nodes: 1, live: 1, active: one(n.Status == Active), injected: one(n.injects()),
+		nodes: 1, live: 1, active: one(n.Status == Active), injected: one(n.Injects()),
 		proposals: one(n.Proposal != nil), anchored: one(len(n.Anchors) > 0), protected: one(n.Flag(PropertyProtected)),
-		height: below.height + 1, updatedAt: n.UpdatedAt,
+		rules: one(n.isOrProposesRule()), height: below.height + 1, updatedAt: n.UpdatedAt,
 	})
 	if n.Status == Archived {
 		t.live, t.active, t.injected = 0, 0, 0
 	}
 	return t
 }
-
-func (n *Node) injects() bool { return n.Status == Active && n.Flag(PropertyInject) }
 
 // place is a node's seat among its siblings, with the totals of its subtree.
 type place struct {

@@ -90,9 +90,9 @@ func (b *Book) marked(root ID, enter func(totals) bool, has func(*Node) bool) (f
 	return found
 }
 
-// Injected returns, in book order, the active nodes with inject=true that are not retired.
+// Injected returns, in book order, the active nodes with inject=true or all that are not retired.
 func (b *Book) Injected() []Visit {
-	return b.marked(Root, func(t totals) bool { return t.injected > 0 }, (*Node).injects)
+	return b.marked(Root, func(t totals) bool { return t.injected > 0 }, (*Node).Injects)
 }
 
 // Pending returns, in book order, the nodes under root that have a pending revision.
@@ -108,15 +108,15 @@ func (b *Book) Anchored() []Visit {
 // ProtectedDrafts returns, in book order, the protected drafts that are not
 // retired: the new nodes that await a person's review.
 func (b *Book) ProtectedDrafts() (drafts []Visit) {
-	roots := b.marked(Root, func(t totals) bool { return t.protected > 0 && t.live > 0 }, func(n *Node) bool {
+	holdsDraft := func(t totals) bool { return t.live > t.active }
+	if b.head.ReviewRules {
+		return b.marked(Root, holdsDraft, b.IsProtectedDraft)
+	}
+	roots := b.marked(Root, func(t totals) bool { return t.protected > 0 && holdsDraft(t) }, func(n *Node) bool {
 		return n.Flag(PropertyProtected) && !b.Protected(n.Parent)
 	})
 	for _, root := range roots {
-		for v := range b.Walk(Scope{Root: root.ID}) {
-			if v.Status == Draft {
-				drafts = append(drafts, v)
-			}
-		}
+		drafts = append(drafts, b.marked(root.ID, holdsDraft, func(n *Node) bool { return n.Status == Draft })...)
 	}
 	return drafts
 }

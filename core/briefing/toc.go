@@ -1,85 +1,18 @@
 package briefing
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/internal/contents"
 )
 
 // TocHeading opens a table of contents.
-func TocHeading(b *book.Book) string {
-	return fmt.Sprintf("# %s (%d nodes)\n\n", book.OneLine(b.Title()), b.Len())
-}
+func TocHeading(b *book.Book) string { return contents.Heading(b) }
 
 // TocLine is one row of a table of contents, with the properties that are "true".
-func TocLine(b *book.Book, v book.Visit) string {
-	line := strings.Repeat("  ", v.Depth-1) + b.Number(v.ID) + ". " + book.OneLine(v.Title)
-	if v.Status == book.Archived {
-		line += " [archived]"
-	}
-	var flags []string
-	for key := range v.Properties {
-		if v.Flag(key) {
-			flags = append(flags, book.OneLine(key))
-		}
-	}
-	if len(flags) > 0 {
-		slices.Sort(flags)
-		line += " [" + strings.Join(flags, ", ") + "]"
-	}
-	return line + "\n"
-}
+func TocLine(b *book.Book, v book.Visit) string { return contents.Line(b, v) }
 
 // MoreLine counts the rows that a bound left out. It is empty for none.
-func MoreLine(count int) string {
-	if count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("… %d more nodes not shown (raise max_depth / limit)\n", count)
-}
+func MoreLine(count int) string { return contents.MoreLine(count) }
 
 // HiddenLine counts the retired rows that were left out. It is empty for none.
-func HiddenLine(count int) string {
-	if count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("… %d archived nodes hidden (include_archived: true to show)\n", count)
-}
-
-// fitToc returns the table of contents down to the deepest level that fits whole
-// in room characters or, if not even the top level does, its first rows.
-func fitToc(b *book.Book, room int) string {
-	totals := b.Totals(book.Root)
-	heading, hidden := TocHeading(b), HiddenLine(totals.Nodes-totals.Live)
-	if totals.Live == 0 {
-		heading = "No matching nodes.\n" // as the toc tool has it
-	}
-	more := func(shown int) string {
-		if shown == totals.Live {
-			return ""
-		}
-		return fmt.Sprintf("… %d more nodes not shown (see toc)\n", totals.Live-shown)
-	}
-	fitted := ""
-	for depth := 1; depth <= totals.Height; depth++ {
-		var rows strings.Builder
-		used, shown := chars(heading+hidden), 0
-		for v := range b.Walk(book.Scope{MaxDepth: depth}) {
-			line := TocLine(b, v)
-			if used += chars(line); used+chars(more(shown+1)) > room {
-				if depth == 1 && shown > 0 {
-					return heading + rows.String() + more(shown) + hidden
-				}
-				return fitted
-			}
-			rows.WriteString(line)
-			shown++
-		}
-		if used <= room {
-			fitted = heading + rows.String() + more(shown) + hidden
-		}
-	}
-	return fitted
-}
+func HiddenLine(count int) string { return contents.HiddenLine(count) }

@@ -46,38 +46,46 @@ func (a *Anchors) Resolve(ctx context.Context, targets []string) ([]book.Anchor,
 	if a == nil {
 		return nil, fault.Forbidden.Errorf("anchors need access to the code, which this server lacks: start it with --code-root DIR")
 	}
+	l, end := a.begin(ctx)
+	defer end()
 	anchors := make([]book.Anchor, 0, len(targets))
-	seen := map[string]bool{}
 	for _, text := range targets {
-		anchor, err := a.resolve(ctx, text)
+		anchor, err := l.resolve(ctx, text)
 		if err != nil {
 			return nil, err
 		}
-		if !seen[anchor.Target] {
-			seen[anchor.Target] = true
-			anchor.Repository = a.source.Repository(ctx)
-			anchors = append(anchors, anchor)
-		}
+		anchor.Repository = l.repository(ctx)
+		anchors = append(anchors, anchor)
 	}
 	// An interrupted search for the repository must not pass for having none.
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return anchors, nil
+	return distinct(anchors), nil
 }
 
-func (a *Anchors) resolve(ctx context.Context, text string) (book.Anchor, error) {
+func (l *look) noSuchFile(ctx context.Context, anchor, file string, cause error) error {
+	wanted, _, _ := strings.Cut(file, "#")
+	files := l.source.Files(ctx)
+	inFolder := func(file string) bool { return strings.HasPrefix(file, wanted+"/") }
+	if slices.ContainsFunc(files, inFolder) {
+		return fault.NotFound.Errorf("anchor %s is a folder: anchor a file or declaration in it, or set the property applies_to to %s to get the note with any of its files",
+			book.Quote(anchor), book.Quote(wanted+"/**"))
+	}
+	return fault.NotFound.Errorf("anchor %s: %w%s", book.Quote(anchor), cause, suggest(wanted, files, "/"))
+}
+
+func (l *look) resolve(ctx context.Context, text string) (book.Anchor, error) {
 	if err := book.CheckLine("anchor", text); err != nil {
 		return book.Anchor{}, err
 	}
-	file, name := a.split(strings.TrimSpace(text))
+	file, name := l.split(strings.TrimSpace(text))
 	if !insideRoot(file) {
 		return book.Anchor{}, fault.Invalid.Errorf("anchor %s: give a file's path relative to the code root, without leaving it", book.Quote(text))
 	}
-	prints, err := a.source.Fingerprints(ctx, file)
+	prints, err := l.read(ctx, file)
 	if errors.Is(err, fault.NotFound) {
-		wanted, _, _ := strings.Cut(file, "#")
-		return book.Anchor{}, fault.NotFound.Errorf("anchor %s: %w%s", book.Quote(text), err, suggest(wanted, a.source.Files(ctx), "/"))
+		return book.Anchor{}, l.noSuchFile(ctx, text, file, err)
 	}
 	if err != nil {
 		return book.Anchor{}, err
@@ -88,17 +96,16 @@ func (a *Anchors) resolve(ctx context.Context, text string) (book.Anchor, error)
 	case prints.Syntax == "":
 		return book.Anchor{}, fault.Invalid.Errorf("anchor %s: the file's declarations cannot be read (%s): anchor the whole file", book.Quote(text), prints.Problem)
 	case name == "":
-		return book.Anchor{Target: file, Fingerprint: prints.Syntax, Scheme: a.source.Scheme(file)}, nil
+		return book.Anchor{Target: file, Fingerprint: prints.Syntax, Scheme: l.source.Scheme(file)}, nil
 	}
-	names := slices.Sorted(maps.Keys(prints.Declarations))
-	switch found := matchNames(name, names); len(found) {
+	switch found := l.namesIn(file, prints).match(name); len(found) {
 	case 0:
 		if prints.Problem != "" {
 			file += " (" + prints.Problem + ")"
 		}
-		return book.Anchor{}, fault.NotFound.Errorf("anchor %s: no such declaration in %s%s", book.Quote(text), file, suggest(name, names, "."))
+		return book.Anchor{}, fault.NotFound.Errorf("anchor %s: no such declaration in %s%s", book.Quote(text), file, suggest(name, slices.Collect(maps.Keys(prints.Declarations)), "."))
 	case 1:
-		return book.Anchor{Target: file + "#" + found[0], Fingerprint: prints.Declarations[found[0]], Scheme: a.source.Scheme(file)}, nil
+		return book.Anchor{Target: file + "#" + found[0], Fingerprint: prints.Declarations[found[0]], Scheme: l.source.Scheme(file)}, nil
 	default:
 		return book.Anchor{}, fault.Invalid.Errorf("anchor %s fits several declarations: use one of %s", book.Quote(text), listNames(found))
 	}
@@ -124,73 +131,4 @@ func (a *Anchors) split(target string) (file, name string) {
 
 func insideRoot(file string) bool {
 	return !path.IsAbs(file) && file != "." && file != ".." && !strings.HasPrefix(file, "../")
-}
-
-// State compares an anchor with the code as it is now.
-func (a *Anchors) State(ctx context.Context, anchor book.Anchor) State {
-	state, _ := a.check(ctx, anchor)
-	return state
-}
-
-// Drifted reports whether any anchor of the node is Changed or Missing.
-func (a *Anchors) Drifted(ctx context.Context, n *book.Node) bool {
-	return slices.ContainsFunc(n.Anchors, func(anchor book.Anchor) bool { return a.State(ctx, anchor).Drifted() })
-}
-
-// Refresh returns a copy of anchors with new fingerprints. Those that are
-// Missing or Unknown stay as they are.
-func (a *Anchors) Refresh(ctx context.Context, anchors []book.Anchor) []book.Anchor {
-	refreshed := slices.Clone(anchors)
-	for i, anchor := range refreshed {
-		state, fingerprint := a.check(ctx, anchor)
-		if state != Fresh && state != Changed {
-			continue
-		}
-		refreshed[i].Fingerprint = fingerprint
-		if anchor.Repository == "" {
-			refreshed[i].Repository = a.source.Repository(ctx)
-		}
-	}
-	return refreshed
-}
-
-func (a *Anchors) foreign(ctx context.Context, anchor book.Anchor) bool {
-	return anchor.Repository != "" && a.source.Foreign(ctx, anchor.Repository)
-}
-
-// check returns an anchor's state and, if its code is there, today's fingerprint.
-func (a *Anchors) check(ctx context.Context, anchor book.Anchor) (State, string) {
-	if a == nil {
-		return Unknown, ""
-	}
-	file, name := a.split(anchor.Target)
-	byBytes := anchor.Scheme == schemeBytes && name == ""
-	bySyntax := anchor.Scheme != "" && anchor.Scheme == a.source.Scheme(file)
-	// An imported anchor was never resolved here, so its path may be anything.
-	if !insideRoot(file) || (!byBytes && !bySyntax) || a.foreign(ctx, anchor) {
-		return Unknown, ""
-	}
-	prints, err := a.source.Fingerprints(ctx, file)
-	var now string
-	switch {
-	case errors.Is(err, fault.NotFound):
-		return Missing, ""
-	case err != nil:
-		return Unknown, ""
-	case byBytes:
-		now = prints.Bytes
-	case prints.Syntax == "":
-		return Unknown, ""
-	case name == "":
-		now = prints.Syntax
-	default:
-		now = prints.Declarations[name]
-	}
-	switch now {
-	case "":
-		return Missing, ""
-	case anchor.Fingerprint:
-		return Fresh, now
-	}
-	return Changed, now
 }

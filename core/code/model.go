@@ -12,6 +12,16 @@ type Reader interface {
 	Read(ctx context.Context, dir string, patterns []string, detail Detail) ([]Match, error)
 }
 
+// LazyReader is a Reader whose two steps can be taken apart, so that a page of
+// an outline parses only the files that it shows.
+type LazyReader interface {
+	Reader
+	// Find is Read without the parsing.
+	Find(ctx context.Context, dir string, patterns []string) ([]Match, error)
+	// Parse fills in Parsed and Problem of files that Find returned.
+	Parse(ctx context.Context, files []*File, detail Detail)
+}
+
 // Detail says which part of Parsed a Reader fills in.
 type Detail int
 

@@ -3,6 +3,7 @@ package code
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -35,6 +36,25 @@ func matchNames(wanted string, names []string) []string {
 		}
 		return false
 	})
+}
+
+// nameIndex holds the qualified names of a file, sorted, under their last part.
+type nameIndex map[string][]string
+
+func indexNames(prints *Fingerprints) nameIndex {
+	index := nameIndex{}
+	for _, name := range slices.Sorted(maps.Keys(prints.Declarations)) {
+		index[lastName(name)] = append(index[lastName(name)], name)
+	}
+	return index
+}
+
+// match is matchNames, at a cost that does not grow with the file.
+func (x nameIndex) match(wanted string) []string {
+	if _, exact := slices.BinarySearch(x[lastName(wanted)], wanted); exact {
+		return []string{wanted}
+	}
+	return matchNames(wanted, x[lastName(strings.ReplaceAll(wanted, "::", "."))])
 }
 
 // suggest ends a sentence with the names nearest to wanted. Names are compared

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
+	"slices"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 )
@@ -22,31 +24,38 @@ func LiveAnchors(b *book.Book) iter.Seq2[*book.Node, book.Anchor] {
 }
 
 // Notes returns a function for Request.Notes, which names the notes of a book
-// that are anchored to a target. It leaves out retired notes and those about
-// another repository's code, and marks drifted ones.
+// that are anchored to a target, or whose code has moved there. It leaves out
+// retired notes and those about another repository's code, and marks drifted ones.
 func (a *Anchors) Notes(ctx context.Context, b *book.Book) func(target string) []string {
 	if a == nil {
 		return nil
 	}
-	type anchored struct {
-		node   *book.Node
-		anchor book.Anchor
-	}
-	byTarget := map[string][]anchored{}
-	for n, anchor := range LiveAnchors(b) {
-		byTarget[anchor.Target] = append(byTarget[anchor.Target], anchored{n, anchor})
-	}
-	return func(target string) (notes []string) {
-		for _, found := range byTarget[target] {
-			if a.foreign(ctx, found.anchor) {
-				continue
-			}
-			note := fmt.Sprintf("%s. %s", b.Number(found.node.ID), book.OneLine(found.node.Title))
-			if a.State(ctx, found.anchor).Drifted() {
-				note += " (drifted)"
-			}
-			notes = append(notes, note)
+	l, end := a.begin(ctx)
+	defer end()
+	anchors := l.indexOf(b)
+	byFile := map[string]map[string][]string{}
+	return func(target string) []string {
+		file, _ := a.split(target)
+		if byFile[file] == nil {
+			byFile[file] = a.notesIn(ctx, b, anchors, file)
 		}
-		return notes
+		return slices.Clip(byFile[file][target])
 	}
+}
+
+// notesIn names the notes of each target in a file.
+func (a *Anchors) notesIn(ctx context.Context, b *book.Book, anchors *index, file string) map[string][]string {
+	l, end := a.begin(ctx)
+	defer end()
+	anchors.look = l
+	notes := map[string][]string{}
+	check := func(s subject) Finding { return l.check(ctx, s.Anchor) }
+	for _, found := range anchors.inFile(ctx, file, math.MaxInt, check) {
+		note := fmt.Sprintf("%s. %s", b.Number(found.Node.ID), book.OneLine(found.Node.Title))
+		if found.State.Drifted() {
+			note += " (drifted)"
+		}
+		notes[found.Target()] = append(notes[found.Target()], note)
+	}
+	return notes
 }

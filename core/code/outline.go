@@ -13,6 +13,7 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/report"
 )
 
 // Format is a way to print an outline.
@@ -46,6 +47,8 @@ type Request struct {
 	MaxChars int
 	// Notes, if set, names the notes with an anchor on a target, for Signatures.
 	Notes func(target string) []string
+	// Shown, if set, is told the anchor target of each declaration that Symbol finds.
+	Shown func(target string)
 }
 
 // Result is a printed outline.
@@ -65,7 +68,7 @@ func Outline(ctx context.Context, reader Reader, request Request) (Result, error
 	if request.Format == Signatures || request.Symbol != "" {
 		detail = WithDeclarations
 	}
-	matches, err := reader.Read(ctx, request.Dir, request.Patterns, detail)
+	matches, parse, err := find(ctx, reader, request, detail)
 	if err != nil {
 		return Result{}, err
 	}
@@ -76,15 +79,36 @@ func Outline(ctx context.Context, reader Reader, request Request) (Result, error
 	switch {
 	case len(files) == 0:
 	case request.Symbol != "":
-		result.Text, err = printSymbol(files, strings.TrimSpace(request.Symbol), room)
+		parse(files)
+		result.Text, err = printSymbol(files, strings.TrimSpace(request.Symbol), room, request.Shown)
 	case request.Offset >= len(files):
-		err = fault.Invalid.Errorf("offset %d is past the last of the %d files: use a smaller one", request.Offset, len(files))
+		err = fault.Invalid.Errorf("offset %d is past the last of the %s: use a smaller one", request.Offset, report.Count(len(files), "file"))
 	case request.Format == Signatures:
-		result.Text = newPager(request, files, room).signatures()
+		result.Text = newPager(request, files, room, parse).signatures()
 	default:
-		result.Text = newPager(request, files, room).syntax()
+		result.Text = newPager(request, files, room, parse).syntax()
+	}
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
 	}
 	return result, err
+}
+
+// find returns the files of a request, and a function to call on them before they are printed.
+func find(ctx context.Context, reader Reader, request Request, detail Detail) (_ []Match, parse func([]*listed), err error) {
+	lazy, ok := reader.(LazyReader)
+	if !ok {
+		matches, err := reader.Read(ctx, request.Dir, request.Patterns, detail)
+		return matches, func([]*listed) {}, err
+	}
+	matches, err := lazy.Find(ctx, request.Dir, request.Patterns)
+	return matches, func(page []*listed) {
+		files := make([]*File, len(page))
+		for i := range page {
+			files[i] = &page[i].File
+		}
+		lazy.Parse(ctx, files, detail)
+	}, err
 }
 
 func (r Request) check() error {
@@ -116,7 +140,7 @@ func printFailures(matches []Match, room int) string {
 		text.WriteString(block)
 	}
 	if unlisted > 0 {
-		fmt.Fprintf(&text, "--- stderr: %d more patterns found nothing ---\n", unlisted)
+		fmt.Fprintf(&text, "--- stderr: %s found nothing ---\n", report.Count(unlisted, "more pattern"))
 	}
 	return text.String()
 }

@@ -17,10 +17,13 @@ type pager struct {
 	total int
 	depth int
 	room  int
+	// parse has been called on the first `parsed` files.
+	parse  func([]*listed)
+	parsed int
 }
 
-func newPager(request Request, files []*listed, room int) *pager {
-	p := &pager{Request: request, files: files[request.Offset:], total: len(files), depth: math.MaxInt, room: room}
+func newPager(request Request, files []*listed, room int, parse func([]*listed)) *pager {
+	p := &pager{Request: request, files: files[request.Offset:], total: len(files), depth: math.MaxInt, room: room, parse: parse}
 	if request.Limit > 0 {
 		p.files = p.files[:min(request.Limit, len(p.files))]
 	}
@@ -28,6 +31,20 @@ func newPager(request Request, files []*listed, room int) *pager {
 		p.depth = *request.Depth
 	}
 	return p
+}
+
+// need parses the first count files, and some beyond them to keep all cores busy.
+func (p *pager) need(count int) {
+	const ahead = 32
+	if count <= p.parsed {
+		return
+	}
+	end := min(count+ahead, len(p.files))
+	if p.room > math.MaxInt/2 {
+		end = len(p.files) // there is no bound to stop at
+	}
+	p.parse(p.files[p.parsed:end])
+	p.parsed = end
 }
 
 // rest says that more files follow those shown. Its zero value says nothing.
@@ -97,6 +114,7 @@ func (p *pager) most(count int, render func(items int) []byte) []byte {
 func (p *pager) syntax() string {
 	prepared := 0
 	text := p.most(len(p.files), func(count int) []byte {
+		p.need(count)
 		for ; prepared < count; prepared++ {
 			if file := p.files[prepared]; file.Parsed != nil {
 				file.entries = appendEntries(nil, file.Parsed.Syntax.Children, p.depth, p.All)

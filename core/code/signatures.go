@@ -38,7 +38,8 @@ func (p *pager) signatures() string {
 func (p *pager) printSignatures(count, depth int, notice string) []byte {
 	var out []byte
 	chars := 0
-	for _, file := range p.files[:count] {
+	for i, file := range p.files[:count] {
+		p.need(i + 1)
 		start := len(out)
 		if file.Parsed != nil {
 			out = p.appendFile(out, file, file.Parsed.Declarations, depth)

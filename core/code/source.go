@@ -25,8 +25,11 @@ type Source interface {
 
 // Fingerprints are those of one file.
 type Fingerprints struct {
-	// Bytes covers the file's content.
+	// Bytes covers the file's content, in a text with CRLF read as LF.
 	Bytes string
+	// RawBytes are what version 0.1.0 took for Bytes, in a checkout with this
+	// one's line endings and in one with CRLF.
+	RawBytes []string
 	// Syntax covers the file's syntax. It is "" if the file was not parsed.
 	Syntax string
 	// Declarations is keyed by qualified name, such as "Type.Method". Overloads
@@ -34,4 +37,24 @@ type Fingerprints struct {
 	Declarations map[string]string
 	// Problem says why the file was not parsed, or what is wrong with its syntax.
 	Problem string
+	// Incomplete says that the problem may hide declarations.
+	Incomplete bool
+	// Earlier, unless nil, are the file's fingerprints as version 0.1.0 took them.
+	// It misread newer syntax and did not look into wrappers such as macros.
+	Earlier *Fingerprints
+}
+
+// Of returns the fingerprint of a declaration, or of the file's syntax for "".
+// It is "" if there is none.
+func (f *Fingerprints) Of(name string) string {
+	if name == "" {
+		return f.Syntax
+	}
+	return f.Declarations[name]
+}
+
+// Unchanged reports whether a stored fingerprint is still that of a declaration,
+// or of the file's syntax for "".
+func (f *Fingerprints) Unchanged(name, stored string) bool {
+	return stored != "" && (f.Of(name) == stored || f.Earlier != nil && f.Earlier.Of(name) == stored)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // printSymbol prints the source of every declaration that symbol names.
-func printSymbol(files []*listed, symbol string, room int) (string, error) {
+func printSymbol(files []*listed, symbol string, room int, shown func(target string)) (string, error) {
 	known := map[string]bool{}
 	var problems []byte
 	for _, file := range files {
@@ -38,6 +38,9 @@ func printSymbol(files []*listed, symbol string, room int) (string, error) {
 				}
 				out = d.appendLines(fmt.Appendf(out, "%s:", oneLine(file.Path)))
 				out = fmt.Appendf(out, " %s\n%s\n", oneLine(d.Names[i]), strings.ToValidUTF8(d.Source, "\ufffd"))
+				if shown != nil && file.AnchorPath != "" {
+					shown(file.AnchorPath + "#" + d.Names[i])
+				}
 			}
 		}
 	}

@@ -4,18 +4,22 @@ import (
 	"bufio"
 	"io"
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 )
 
-const deepestHeading = 4
+const (
+	deepestHeading   = 4
+	writeBufferBytes = 64 << 10
+)
 
 var (
-	bullet   = lazyPattern(`^([ \t]*)[-*] `)
-	checkbox = lazyPattern(`^[ \t]*[-*] +\[[ xX]\]([ \t]|$)`)
-	rule     = lazyPattern(`^[ \t]*([-*][ \t]*){3,}$`)
-	fence    = lazyPattern("^([ \t]*(?:(?:[-*+]|[0-9]+[.)]) +)?)(```+|~~~+)(.*)$")
+	bullet   = regexp.MustCompile(`^([ \t]*)[-*] `)
+	checkbox = regexp.MustCompile(`^[ \t]*[-*] +\[[ xX]\]([ \t]|$)`)
+	rule     = regexp.MustCompile(`^[ \t]*([-*][ \t]*){3,}$`)
+	fence    = regexp.MustCompile("^([ \t]*(?:(?:[-*+]|[0-9]+[.)]) +)?)(```+|~~~+)(.*)$")
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
@@ -32,7 +36,11 @@ type checklistWriter struct {
 
 func writeChecklist(out io.Writer, p part) error {
 	w := &checklistWriter{part: p, out: bufio.NewWriterSize(out, writeBufferBytes)}
-	w.heading(1, p.title(), p.book.Node(p.Root))
+	title := p.title()
+	if p.MarkStatus && p.book.Head().Archived {
+		title += " (archived)"
+	}
+	w.heading(1, title, p.book.Node(p.Root))
 	w.nodes(p.Root, 0)
 	return w.out.Flush()
 }
@@ -44,15 +52,28 @@ func (w *checklistWriter) nodes(parent book.ID, level int) {
 		}
 		if n.Type == book.Section {
 			w.gap = true
-			w.heading(min(level+2, deepestHeading), n.Title, n)
+			w.heading(min(level+2, deepestHeading), w.titleOf(n), n)
 		} else {
 			w.margin = min(w.margin, level)
 			indent := strings.Repeat("  ", level-w.margin)
-			w.line(indent, "- [ ] "+book.OneLine(n.Title))
+			w.line(indent, "- [ ] "+book.OneLine(w.titleOf(n)))
 			w.text(indent+"  ", n)
 		}
 		w.nodes(n.ID, level+1)
 	}
+}
+
+func (w *checklistWriter) titleOf(n *book.Node) string {
+	switch successor := w.book.SupersededBy(n.ID); {
+	case !w.MarkStatus:
+	case w.book.Retired(n.ID):
+		return n.Title + " (archived)"
+	case n.Status == book.Draft:
+		return n.Title + " (draft, not in force)"
+	case successor != nil && successor.Status == book.Active:
+		return n.Title + " (superseded, not in force)"
+	}
+	return n.Title
 }
 
 // heading writes a heading and the text of its node, if it has one.
@@ -68,7 +89,7 @@ func (w *checklistWriter) heading(rank int, title string, n *book.Node) {
 func (w *checklistWriter) text(indent string, n *book.Node) {
 	var open []string // the code fence that the body is in: the match of fence
 	for _, line := range lines(n.Body) {
-		marker := fence().FindStringSubmatch(line)
+		marker := fence.FindStringSubmatch(line)
 		switch {
 		case open != nil:
 			if marker != nil && strings.HasPrefix(marker[2], open[2]) && strings.TrimSpace(marker[1]+marker[3]) == "" {
@@ -76,8 +97,8 @@ func (w *checklistWriter) text(indent string, n *book.Node) {
 			}
 		case marker != nil && (marker[2][0] == '~' || !strings.Contains(marker[3], "`")):
 			open = marker
-		case bullet().MatchString(line) && !checkbox().MatchString(line) && !rule().MatchString(line):
-			line = bullet().ReplaceAllString(line, "$1- [ ] ")
+		case bullet.MatchString(line) && !checkbox.MatchString(line) && !rule.MatchString(line):
+			line = bullet.ReplaceAllString(line, "$1- [ ] ")
 		}
 		w.line(indent, line)
 	}

@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -10,8 +11,8 @@ import (
 const maxStemBytes = 240
 
 var (
-	unsafeRun  = lazyPattern(`[^\pL\pN\pM.()-]+`)
-	deviceName = lazyPattern(`(?i)^(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)`)
+	unsafeRun  = regexp.MustCompile(`[^\pL\pN\pM.()-]+`)
+	deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)`)
 )
 
 // FileName returns the default name for an export of root's subtree, or of the
@@ -21,7 +22,7 @@ func FileName(b *book.Book, root book.ID, format Format) string {
 	if n := b.Node(root); n != nil {
 		stem = b.Number(root) + "_" + cleanTitle(n.Title)
 	}
-	stem = deviceName().ReplaceAllString(stem, "${1}_$2") // Windows reserves these
+	stem = deviceName.ReplaceAllString(stem, "${1}_$2") // Windows reserves these
 	if len(stem) > maxStemBytes {
 		stem = strings.TrimRight(strings.ToValidUTF8(stem[:maxStemBytes], ""), "._")
 	}
@@ -29,7 +30,7 @@ func FileName(b *book.Book, root book.ID, format Format) string {
 }
 
 func cleanTitle(title string) string {
-	name := strings.Trim(unsafeRun().ReplaceAllString(title, "_"), "_")
+	name := strings.Trim(unsafeRun.ReplaceAllString(title, "_"), "_")
 	name = strings.TrimRight(strings.ReplaceAll(name, "..", "_"), ".")
 	if name == "" {
 		return "untitled"

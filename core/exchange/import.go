@@ -19,7 +19,7 @@ func (d *Document) Apply(e *book.Editor, force bool) (Report, error) {
 	run := &importer{Document: d, into: e.Book()}
 	run.report = Report{title: d.title, nodes: len(d.entries), newIDs: d.newIDs, unknown: d.unknown}
 	if section, found := run.sectionHeld(); found && !force {
-		return Report{}, fault.Conflict.Errorf("this is a subtree export of the section %s, not a whole book: importing it would replace all of book '%s' with that section. Import it into another book, or pass force: true",
+		return Report{}, fault.Conflict.Errorf("this is a subtree export of the section %s, not a whole book: importing it would replace all of book '%s' with that section. Import it into another book, or import it with force",
 			book.Quote(section), run.into.Slug())
 	}
 	maxDepth, err := run.depthLimit()

@@ -101,7 +101,7 @@ func TestWhatIsDroppedOrOverALimitIsReported(t *testing.T) {
 2 link(s) dropped: target not in file
 - None --see_also--> @9 (id: @3)
 - None --Bad rel--> "x" (id: @3)
-1 node(s) kept whole, though over a limit that binds new values
+1 node kept whole, though over a limit that binds new values
 - Two lines — title has a line break: it must be one line (id: @6)
 Unknown keys ignored: "childs"`))
 	if got.Totals(book.Root).Proposals != 0 || got.Node(id(3)).Links != nil || got.Node(id(6)).Title != "Two\nlines" {

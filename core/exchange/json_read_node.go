@@ -13,7 +13,7 @@ var (
 		"updated_at", "verified_at", "verified_by", "links", "proposal", "anchors", "origin",
 	}, 2}
 	linkShape     = shape{"a link", []string{"rel", "target"}, 2}
-	proposalShape = shape{"the proposal", []string{"base", "at", "title", "body", "properties", "properties_patch", "by", "note"}, 2}
+	proposalShape = shape{"the proposal", []string{"base", "at", "title", "body", "properties", "properties_patch", "by", "person", "note"}, 2}
 	newBodyShape  = shape{"the proposal's body", []string{"set"}, 1}
 	anchorShape   = shape{"an anchor", []string{"target", "fingerprint", "scheme", "repository"}, 1}
 	originShape   = shape{"the origin", []string{"source", "path", "headings", "occurrence", "hash"}, 0}
@@ -71,7 +71,7 @@ func (r *reader) id(e *entry) error {
 	id, err := parseFileID(text)
 	if !r.newIDs {
 		if err != nil {
-			return fmt.Errorf("id: %w. Leave the id out, or pass new_ids to give every node a fresh one", err)
+			return fmt.Errorf("id: %w. Leave the id out, or ask for new ids (new_ids) to give every node a fresh one", err)
 		}
 		e.id = id.uuid
 	}
@@ -130,6 +130,8 @@ func (r *reader) proposal() (*book.Proposal, error) {
 			p.Base, err = r.string(key)
 		case "by":
 			p.By, err = r.string(key)
+		case "person":
+			p.Person, err = r.boolean(key)
 		case "note":
 			p.Note, err = r.string(key)
 		case "at":
@@ -137,6 +139,11 @@ func (r *reader) proposal() (*book.Proposal, error) {
 		}
 		return err
 	})
+}
+
+func (r *reader) boolean(what string) (bool, error) {
+	token, err := r.expect(what, 't', 'f')
+	return err == nil && token.Bool(), err
 }
 
 func (r *reader) proposedBody(body *string) error {

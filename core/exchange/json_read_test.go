@@ -64,7 +64,7 @@ func TestABadFileIsRefusedWithItsPlace(t *testing.T) {
 		{second(`"body":"\ud83d alone"`), `line 5, node 2 "T": malformed JSON: invalid surrogate pair`},
 		{second("\"body\":\"caf\xe9\""), "line 5: the text is not valid UTF-8"},
 		{second(`"updated_at":"01/02/2026"`), `line 5, node 2 "T": updated_at: "01/02/2026" is not a time`},
-		{second(`"id":"n1"`), `line 5, node 2 "T": id: "n1" is not a UUID. Leave the id out, or pass new_ids`},
+		{second(`"id":"n1"`), `line 5, node 2 "T": id: "n1" is not a UUID. Leave the id out, or ask for new ids`},
 		{second(`"id":"00000000-0000-0000-0000-000000000000"`), `line 5, node 2 "T": id: the nil UUID`},
 		{second(`"id":"urn:uuid:@1"`), `line 5, node 2 "T": duplicate id @1, first used at line 2, node 1 "A"`},
 		{second(`"proposal":{"body":"text"}`), `line 5, node 2 "T": the proposal's body must be {"set": TEXT} or "clear"`},

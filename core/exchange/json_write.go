@@ -1,192 +1,101 @@
 package exchange
 
 import (
-	"bufio"
-	"bytes"
 	"io"
-	"maps"
-	"slices"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 )
 
-const writeBufferBytes = 64 << 10
+// The JSON export. It is a stored format: a key is never renamed or reused.
+type (
+	jsonBook struct {
+		Title    string       `json:"title"`
+		MaxDepth int          `json:"max_depth"`
+		Section  *jsonSection `json:"subtree_root,omitzero"`
+		Nodes    []*jsonNode  `json:"nodes"`
+	}
+	jsonSection struct {
+		ID    book.ID `json:"id"`
+		Title string  `json:"title"`
+	}
+	jsonNode struct {
+		ID          book.ID           `json:"id"`
+		Title       string            `json:"title"`
+		Type        book.Type         `json:"node_type"`
+		Body        string            `json:"body,omitzero"`
+		Placeholder string            `json:"placeholder,omitzero"`
+		Children    []*jsonNode       `json:"children,omitzero"`
+		Properties  map[string]string `json:"properties,omitempty"`
+		Status      book.Status       `json:"status,omitzero"`
+		UpdatedAt   jsonTime          `json:"updated_at,omitzero"`
+		VerifiedAt  jsonTime          `json:"verified_at,omitzero"`
+		VerifiedBy  string            `json:"verified_by,omitzero"`
+		Links       []book.Link       `json:"links,omitzero"`
+		Proposal    *jsonProposal     `json:"proposal,omitzero"`
+		Anchors     []book.Anchor     `json:"anchors,omitempty"`
+		Origin      *jsonOrigin       `json:"origin,omitzero"`
+	}
+	jsonProposal struct {
+		Title           *string           `json:"title,omitzero"`
+		Body            *jsonNewBody      `json:"body,omitzero"`
+		Properties      map[string]string `json:"properties,omitzero"`
+		PropertiesPatch map[string]string `json:"properties_patch,omitzero"`
+		Base            string            `json:"base"`
+		By              string            `json:"by,omitzero"`
+		Person          bool              `json:"person,omitzero"`
+		Note            string            `json:"note,omitzero"`
+		At              jsonTime          `json:"at"`
+	}
+	jsonOrigin struct {
+		Source     string   `json:"source"`
+		Path       string   `json:"path"`
+		Headings   []string `json:"headings,omitempty"`
+		Occurrence int      `json:"occurrence,omitzero"`
+		Hash       string   `json:"hash"`
+	}
+	jsonTime    book.Time
+	jsonNewBody string
+)
 
-// jsonWriter keeps its first error and ignores what follows.
-type jsonWriter struct {
-	part
-	encoder *jsontext.Encoder
-	err     error
+func (t jsonTime) MarshalText() ([]byte, error) { return []byte(book.Time(t).String()), nil }
+
+func (b jsonNewBody) MarshalJSON() ([]byte, error) {
+	if b == "" {
+		return json.Marshal("clear")
+	}
+	return json.Marshal(map[string]string{"set": string(b)})
 }
 
 func writeJSON(out io.Writer, p part) error {
-	buffered := bufio.NewWriterSize(out, writeBufferBytes)
-	w := &jsonWriter{part: p}
-	w.encoder = jsontext.NewEncoder(unterminated{buffered}, jsontext.WithIndent("  "), jsontext.AllowDuplicateNames(true))
-	w.token(jsontext.BeginObject)
-	w.member("title", p.title())
-	w.token(jsontext.String("max_depth"), jsontext.Int(int64(p.book.Head().MaxDepth)))
+	document := jsonBook{Title: p.title(), MaxDepth: p.book.Head().MaxDepth, Nodes: p.jsonNodes(p.Root)}
 	if p.Root != book.Root {
-		w.token(jsontext.String("subtree_root"), jsontext.BeginObject)
-		w.member("id", p.Root.String())
-		w.member("title", p.title())
-		w.token(jsontext.EndObject)
+		document.Section = &jsonSection{p.Root, p.title()}
 	}
-	w.token(jsontext.String("nodes"), jsontext.BeginArray)
-	for n := range p.children(p.Root) {
-		w.node(n)
-	}
-	w.token(jsontext.EndArray, jsontext.EndObject)
-	if w.err != nil {
-		return w.err
-	}
-	return buffered.Flush()
+	return json.MarshalWrite(out, document, json.Deterministic(true), jsontext.WithIndent("  "))
 }
 
-// unterminated drops the newline after the document. The encoder flushes only
-// after a token, so no other write ends in one.
-type unterminated struct{ io.Writer }
-
-func (u unterminated) Write(p []byte) (int, error) {
-	if n, err := u.Writer.Write(bytes.TrimSuffix(p, []byte("\n"))); err != nil {
-		return n, err
-	}
-	return len(p), nil
-}
-
-func (w *jsonWriter) token(tokens ...jsontext.Token) {
-	for _, token := range tokens {
-		if w.err == nil {
-			w.err = w.encoder.WriteToken(token)
+func (p part) jsonNodes(parent book.ID) (nodes []*jsonNode) {
+	for n := range p.children(parent) {
+		node := &jsonNode{
+			ID: n.ID, Title: n.Title, Type: n.Type, Body: n.Body, Placeholder: n.Placeholder,
+			Children: p.jsonNodes(n.ID), Properties: n.Properties, Anchors: n.Anchors, Origin: (*jsonOrigin)(n.Origin),
+			UpdatedAt: jsonTime(n.UpdatedAt), VerifiedAt: jsonTime(n.VerifiedAt), VerifiedBy: n.VerifiedBy,
 		}
+		if n.Status != book.Active {
+			node.Status = n.Status
+		}
+		for _, link := range n.Links {
+			if !p.OmitRetired || !p.book.Retired(link.Target) {
+				node.Links = append(node.Links, link)
+			}
+		}
+		if r := n.Proposal; r != nil {
+			node.Proposal = &jsonProposal{r.Title, (*jsonNewBody)(r.Body), r.Properties, r.PropertiesPatch, r.Base, r.By, r.Person, r.Note, jsonTime(r.At)}
+		}
+		nodes = append(nodes, node)
 	}
-}
-
-func (w *jsonWriter) member(key, value string) { w.token(jsontext.String(key), jsontext.String(value)) }
-
-func (w *jsonWriter) optional(key, value string) {
-	if value != "" {
-		w.member(key, value)
-	}
-}
-
-func (w *jsonWriter) stamp(key string, at book.Time) {
-	if at != 0 {
-		w.member(key, at.String())
-	}
-}
-
-func (w *jsonWriter) properties(key string, properties map[string]string) {
-	w.token(jsontext.String(key), jsontext.BeginObject)
-	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		w.member(name, properties[name])
-	}
-	w.token(jsontext.EndObject)
-}
-
-// writeList writes a member that is left out when it has no items.
-func writeList[T any](w *jsonWriter, key string, items []T, write func(T)) {
-	if len(items) == 0 {
-		return
-	}
-	w.token(jsontext.String(key), jsontext.BeginArray)
-	for _, item := range items {
-		write(item)
-	}
-	w.token(jsontext.EndArray)
-}
-
-func (w *jsonWriter) node(n *book.Node) {
-	if w.err != nil {
-		return
-	}
-	w.token(jsontext.BeginObject)
-	w.member("id", n.ID.String())
-	w.member("title", n.Title)
-	w.member("node_type", string(n.Type))
-	w.optional("body", n.Body)
-	w.optional("placeholder", n.Placeholder)
-	writeList(w, "children", slices.Collect(w.children(n.ID)), w.node)
-	if len(n.Properties) > 0 {
-		w.properties("properties", n.Properties)
-	}
-	if n.Status != book.Active {
-		w.member("status", string(n.Status))
-	}
-	w.stamp("updated_at", n.UpdatedAt)
-	w.stamp("verified_at", n.VerifiedAt)
-	w.optional("verified_by", n.VerifiedBy)
-	writeList(w, "links", w.linksOf(n), w.link)
-	if n.Proposal != nil {
-		w.proposal(n.Proposal)
-	}
-	writeList(w, "anchors", n.Anchors, w.anchor)
-	if n.Origin != nil {
-		w.origin(n.Origin)
-	}
-	w.token(jsontext.EndObject)
-}
-
-func (w *jsonWriter) linksOf(n *book.Node) []book.Link {
-	if !w.OmitRetired {
-		return n.Links
-	}
-	return slices.DeleteFunc(slices.Clone(n.Links), func(l book.Link) bool { return w.book.Retired(l.Target) })
-}
-
-func (w *jsonWriter) link(l book.Link) {
-	w.token(jsontext.BeginObject)
-	w.member("rel", l.Rel)
-	w.member("target", l.Target.String())
-	w.token(jsontext.EndObject)
-}
-
-func (w *jsonWriter) proposal(p *book.Proposal) {
-	w.token(jsontext.String("proposal"), jsontext.BeginObject)
-	if p.Title != nil {
-		w.member("title", *p.Title)
-	}
-	switch {
-	case p.Body == nil:
-	case *p.Body == "":
-		w.member("body", "clear")
-	default:
-		w.token(jsontext.String("body"), jsontext.BeginObject)
-		w.member("set", *p.Body)
-		w.token(jsontext.EndObject)
-	}
-	if p.Properties != nil {
-		w.properties("properties", p.Properties)
-	}
-	if p.PropertiesPatch != nil {
-		w.properties("properties_patch", p.PropertiesPatch)
-	}
-	w.member("base", p.Base)
-	w.optional("by", p.By)
-	w.optional("note", p.Note)
-	w.member("at", p.At.String())
-	w.token(jsontext.EndObject)
-}
-
-func (w *jsonWriter) anchor(a book.Anchor) {
-	w.token(jsontext.BeginObject)
-	w.member("target", a.Target)
-	w.member("fingerprint", a.Fingerprint)
-	w.member("scheme", a.Scheme)
-	w.optional("repository", a.Repository)
-	w.token(jsontext.EndObject)
-}
-
-func (w *jsonWriter) origin(o *book.Origin) {
-	w.token(jsontext.String("origin"), jsontext.BeginObject)
-	w.member("source", o.Source)
-	w.member("path", o.Path)
-	writeList(w, "headings", o.Headings, func(heading string) { w.token(jsontext.String(heading)) })
-	if o.Occurrence != 0 {
-		w.token(jsontext.String("occurrence"), jsontext.Int(int64(o.Occurrence)))
-	}
-	w.member("hash", o.Hash)
-	w.token(jsontext.EndObject)
+	return nodes
 }

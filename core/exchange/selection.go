@@ -47,12 +47,14 @@ type Selection struct {
 	OmitRetired bool
 	// OmitPlaceholders applies to Markdown only.
 	OmitPlaceholders bool
+	// MarkStatus, for Markdown, says after a title that it is a draft, superseded or archived.
+	MarkStatus bool
 }
 
 // Write streams the selected part of a book to w.
 func Write(w io.Writer, b *book.Book, format Format, s Selection) error {
 	if s.Root != book.Root && b.Node(s.Root) == nil {
-		return fault.NotFound.Errorf("No node found matching id %s in book '%s'. Run toc.", s.Root, b.Slug())
+		return fault.SeeContents.After(fault.NotFound.Errorf("No node found matching id %s in book '%s'.", s.Root, b.Slug()))
 	}
 	s.OmitRetired = s.OmitRetired && !b.Retired(s.Root)
 	if format == JSON {

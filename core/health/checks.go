@@ -6,10 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
-	"github.com/outlinemcp/outline-mcp/core/briefing"
 	"github.com/outlinemcp/outline-mcp/core/code"
 	"github.com/outlinemcp/outline-mcp/core/report"
 )
@@ -134,38 +132,28 @@ func (l *linter) staleProposals() {
 	}
 }
 
-// injectBudget gives one finding for the book, with the longest nodes first.
-func (l *linter) injectBudget() {
-	var nodes []*book.Node
-	lengths, total := map[*book.Node]int{}, 0
-	for _, v := range l.book.Injected() {
-		nodes = append(nodes, v.Node)
-		lengths[v.Node] = utf8.RuneCountInString(briefing.RuleText(v.Node))
-		total += lengths[v.Node]
-	}
-	if total > briefing.HookBudget && l.count() {
-		slices.SortStableFunc(nodes, func(a, b *book.Node) int { return cmp.Compare(lengths[b], lengths[a]) })
-		l.keep(fmt.Sprintf("%d injected node(s) take %d characters, over the %d that a session-start hook delivers; the longest is %s (%d)",
-			len(nodes), total, briefing.HookBudget, quoted(nodes[0]), lengths[nodes[0]]), nodes...)
-	}
-}
-
 func (l *linter) driftedAnchors() {
+	ctx, done := l.Anchors.Look(l.ctx)
+	defer done()
 	unknown := 0
 	for _, v := range l.book.Anchored() {
 		if v.Retired || l.ctx.Err() != nil {
 			continue
 		}
 		for _, anchor := range v.Anchors {
-			switch state := l.Anchors.State(l.ctx, anchor); {
-			case state == code.Unknown:
+			switch finding := l.Anchors.Check(ctx, anchor); {
+			case finding.State == code.Unknown:
 				unknown++
-			case state.Drifted() && l.count():
-				l.keep(fmt.Sprintf("%s is anchored to %s, which is %s", quoted(v.Node), book.OneLine(anchor.Target), state), v.Node)
+			case finding.State.Drifted() && l.count():
+				detail := fmt.Sprintf("%s is anchored to %s, which is %s", quoted(v.Node), book.OneLine(anchor.Target), finding.State)
+				if where := finding.Whereabouts(); where != "" {
+					detail += " (" + where + ")"
+				}
+				l.keep(detail, v.Node)
 			}
 		}
 	}
 	if unknown > 0 {
-		l.result.Note = fmt.Sprintf("%d anchor(s) not checked: their code cannot be compared from here", unknown)
+		l.result.Note = fmt.Sprintf("%s not checked: the code cannot be compared from here", report.Count(unknown, "anchor"))
 	}
 }

@@ -9,12 +9,14 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/code"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/meaning"
+	"github.com/outlinemcp/outline-mcp/core/secrets"
 )
 
 // Check names one thing that Lint looks for.
 type Check string
 
-// The checks. All but StaleProposals ignore retired nodes.
+// The checks. All but StaleProposals and Secrets ignore retired nodes.
 const (
 	RootContent         Check = "root_content"
 	SimilarTitles       Check = "similar_titles"
@@ -24,7 +26,12 @@ const (
 	DanglingLinks       Check = "dangling_links"
 	StaleProposals      Check = "stale_proposals"
 	InjectBudget        Check = "inject_budget"
+	EmptyRules          Check = "empty_rules"
+	MalformedRules      Check = "malformed_rules"
 	DriftedAnchors      Check = "drifted_anchors"
+	SimilarNotes        Check = "similar_notes"
+	Secrets             Check = "secrets"
+	BrokenFiles         Check = "broken_files"
 )
 
 var checkTable = []struct {
@@ -39,7 +46,12 @@ var checkTable = []struct {
 	{DanglingLinks, (*linter).danglingLinks},
 	{StaleProposals, (*linter).staleProposals},
 	{InjectBudget, (*linter).injectBudget},
+	{EmptyRules, (*linter).emptyRules},
+	{MalformedRules, (*linter).malformedRules},
 	{DriftedAnchors, (*linter).driftedAnchors},
+	{SimilarNotes, (*linter).similarNotes},
+	{Secrets, (*linter).secrets},
+	{BrokenFiles, (*linter).brokenFiles},
 }
 
 // Checks lists every check, in the order in which they report.
@@ -63,6 +75,12 @@ type Options struct {
 	Offset, Limit int
 	// Anchors is nil without access to the code.
 	Anchors *code.Anchors
+	// Meaning compares the notes, and says what it could not. While it is nil,
+	// SimilarNotes is reported only if Checks names it.
+	Meaning func(context.Context, *book.Book) (pairs meaning.Pairs, notice string)
+	// Broken describes each file of a folder book that is left out of it. While it is
+	// empty, BrokenFiles is reported only if Checks names it.
+	Broken []string
 }
 
 // DefaultOptions runs all checks and keeps 50 findings of each.
@@ -88,6 +106,11 @@ func (o Options) check() error {
 	return nil
 }
 
+// applies reports whether a check runs without being named.
+func (o Options) applies(check Check) bool {
+	return (check != SimilarNotes || o.Meaning != nil) && (check != BrokenFiles || len(o.Broken) > 0)
+}
+
 // Result is what one check found.
 type Result struct {
 	Check Check
@@ -102,10 +125,11 @@ type Result struct {
 
 // Finding is one thing to tidy.
 type Finding struct {
+	// Nodes is empty for a broken file.
 	Nodes []*book.Node
 	// Detail is one line.
 	Detail string
-	// Score is the similarity of two titles, to two decimals; 0 in other checks.
+	// Score is the similarity of two titles or notes, to two decimals; 0 in other checks.
 	Score float64
 }
 
@@ -119,7 +143,8 @@ func Lint(ctx context.Context, b *book.Book, options Options) (results []Result,
 		l.live = append(l.live, v.Node)
 	}
 	for _, row := range checkTable {
-		if len(options.Checks) > 0 && !slices.Contains(options.Checks, row.name) {
+		byDefault := len(options.Checks) == 0 && options.applies(row.name)
+		if !byDefault && !slices.Contains(options.Checks, row.name) {
 			continue
 		}
 		l.result = Result{Check: row.name}
@@ -148,7 +173,15 @@ func (l *linter) count() bool {
 }
 
 func (l *linter) keep(detail string, nodes ...*book.Node) {
-	l.result.Findings = append(l.result.Findings, Finding{Nodes: nodes, Detail: detail})
+	l.result.Findings = append(l.result.Findings, Finding{Nodes: nodes, Detail: secrets.Mask(detail)})
+}
+
+func (l *linter) brokenFiles() {
+	for _, file := range l.Broken {
+		if l.count() {
+			l.keep(book.OneLine(file))
+		}
+	}
 }
 
 // quoted gives a title as a detail shows it.
@@ -156,5 +189,5 @@ func quoted(n *book.Node) string {
 	if strings.TrimSpace(n.Title) == "" {
 		return `""`
 	}
-	return `"` + book.OneLine(n.Title) + `"`
+	return `"` + book.OneLine(secrets.Mask(n.Title)) + `"`
 }

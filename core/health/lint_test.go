@@ -166,13 +166,25 @@ func TestStaleProposalsGiveEveryReason(t *testing.T) {
 		`2: pending revision of "T" by lee: the node is archived; the node changed since; proposed 100 days ago`)
 }
 
-func TestInjectBudgetCountsCharactersThatAreInjected(t *testing.T) {
+func TestInjectBudgetCountsBytesThatAreInjected(t *testing.T) {
 	rule := func(title string, chars int) tree {
 		return note(title).keys("inject").with(func(n *book.Node) { n.Body = strings.Repeat("規", chars) })
 	}
-	expectFindings(t, grow(t, rule("A", 9000), rule("B", 9000).status(book.Draft)), InjectBudget, nil)
-	expectFindings(t, grow(t, rule("A", 600), rule("B", 9000)), InjectBudget, nil,
-		`2, 1: 2 injected node(s) take 9614 characters, over the 9500 that a session-start hook delivers; the longest is "B" (9007)`)
+	expectFindings(t, grow(t, rule("A", 3000), rule("B", 9000).status(book.Draft)), InjectBudget, nil)
+	expectFindings(t, grow(t, rule("A", 200), rule("B", 3000)), InjectBudget, nil,
+		`2, 1: the text of 2 injected nodes takes 9614 bytes, too much for the 9500 of a conversation's start; the longest is "B" (9007)`)
+}
+
+func TestRulesThatDeliverNothingAreFound(t *testing.T) {
+	rule := func(title, body, key, value string) tree {
+		return note(title).with(func(n *book.Node) { n.Body, n.Properties = body, map[string]string{key: value} })
+	}
+	b := grow(t, rule("Bare", " ", "inject", "true"), rule("Scoped", "", "applies_to", "*.go"), rule("Fine", "Text.", "inject", "all"),
+		rule("Off", "", "inject", "false"), rule("Yes", "Text.", "inject", "yes"), rule("Brace", "Text.", "applies_to", "*.md, *.{ts"))
+	expectFindings(t, b, EmptyRules, nil,
+		`1: rule "Bare" has no text: only its title is delivered`, `2: rule "Scoped" has no text: only its title is delivered`)
+	expectFindings(t, b, MalformedRules, nil,
+		`5: "Yes": inject is "yes", which injects nothing: use true or all`, `6: "Brace": the glob "*.{ts" of applies_to is malformed`)
 }
 
 // files is code without a grammar, by path.
@@ -203,7 +215,7 @@ func TestDriftedAnchors(t *testing.T) {
 	b := grow(t, anchored, anchored.status(book.Archived))
 	expectFindings(t, b, DriftedAnchors, func(o *Options) { o.Anchors = checker },
 		`1: "T" is anchored to edited, which is changed`, `1: "T" is anchored to deleted, which is missing`)
-	if r := expectFindings(t, b, DriftedAnchors, nil); !strings.HasPrefix(r.Note, "3 anchor(s) not checked") {
+	if r := expectFindings(t, b, DriftedAnchors, nil); !strings.HasPrefix(r.Note, "3 anchors not checked") {
 		t.Errorf("without code the note is %q", r.Note)
 	}
 }

@@ -28,6 +28,8 @@ type baseline struct {
 	rank string
 	// home is the node that the source was imported under.
 	home book.ID
+	// site is where the source was when it last gave the node new text.
+	site string
 	// gone is the status that the node had when it vanished from the source.
 	gone  book.Status
 	taken taken
@@ -85,7 +87,7 @@ type storedField struct {
 
 func (b *baseline) scalars() []storedField {
 	return []storedField{
-		{"t", &b.title}, {"b", &b.body}, {"y", (*string)(&b.kind)}, {"p", &b.parent}, {"r", &b.rank}, {"g", (*string)(&b.gone)},
+		{"t", &b.title}, {"b", &b.body}, {"y", (*string)(&b.kind)}, {"p", &b.parent}, {"r", &b.rank}, {"g", (*string)(&b.gone)}, {"s", &b.site},
 		{"xo", &b.taken.of}, {"xa", &b.taken.at}, {"xc", &b.taken.content}, {"xp", &b.taken.parent},
 	}
 }

@@ -136,7 +136,7 @@ func (m *merge) remember(d *draft, path string, edit taken) {
 	base := baselineOf(&d.Node)
 	base.taken = edit
 	if d.Origin == nil {
-		d.Origin = &book.Origin{Source: m.source.Name, Path: path}
+		d.Origin = &book.Origin{Source: m.name, Path: path}
 	}
 	base.storeIn(&d.Node)
 }

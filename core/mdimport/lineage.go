@@ -53,6 +53,25 @@ func (e *Exported) agreesWith(n *book.Node) bool {
 	return e.Sum == Sum(n) && e.Node.Parent == n.Parent && !book.Differing(e.Node, n).Has(book.FieldAnchors)
 }
 
+// OlderThan reports whether the node had a state more recently than it had the
+// file's. past yields its earlier states, newest first.
+func (e *Exported) OlderThan(state State, n *book.Node, past iter.Seq2[*book.Node, error]) (bool, error) {
+	if e.state() == state || e.Edited() || e.agreesWith(n) {
+		return false, nil
+	}
+	passed := stateOf(n) == state
+	for earlier, err := range past {
+		if err != nil {
+			return false, err
+		}
+		if stateOf(earlier) == e.state() {
+			return passed, nil
+		}
+		passed = passed || stateOf(earlier) == state
+	}
+	return false, nil
+}
+
 // KnownTo reports whether a book has, or once had, what the file holds, so that
 // overwriting the file loses nothing. n is nil if the book lacks the node. past
 // yields its earlier states; without it, only a hand edit counts as news.

@@ -1,6 +1,7 @@
 package mdimport
 
 import (
+	"fmt"
 	"path"
 	"strconv"
 	"strings"
@@ -22,6 +23,11 @@ type targets struct {
 // resolveLinks finds the targets of every note's references, and counts them.
 func (m *merge) resolveLinks() {
 	t := indexTargets(m.items)
+	var files []*item
+	for _, name := range m.source.Attachments {
+		files = append(files, &item{Note: &Note{Path: name}})
+	}
+	attachments := indexTargets(files)
 	for _, it := range m.items {
 		if it.Exported != nil && !it.Exported.Edited() {
 			m.report.Links += len(it.Exported.Node.Links)
@@ -30,6 +36,10 @@ func (m *merge) resolveLinks() {
 		seen := map[book.ID]bool{it.id: true}
 		for _, ref := range it.References {
 			switch target := t.find(it, ref); {
+			case target == nil && ref.Include:
+				m.report.notices = append(m.report.notices, fmt.Sprintf("%s includes @%s, which is not part of this import", book.OneLine(it.Path), ref.Path))
+			case target == nil && attachments.find(it, ref) != nil:
+				m.report.Attachments++
 			case target == nil:
 				m.report.Unresolved++
 			case !seen[target.id]:
@@ -53,7 +63,10 @@ func indexTargets(items []*item) *targets {
 				t.paths[key] = it
 			}
 		default:
-			t.addFile(it)
+			t.addFile(it, it.Path)
+			for _, name := range it.OtherPaths {
+				t.addFile(it, name)
+			}
 		}
 	}
 	for _, it := range items {
@@ -68,9 +81,9 @@ func indexTargets(items []*item) *targets {
 	return t
 }
 
-func (t *targets) addFile(it *item) {
-	key := pathKey(it.Path)
-	t.exact[it.Path] = it
+func (t *targets) addFile(it *item, name string) {
+	key := pathKey(name)
+	t.exact[name] = it
 	if rival := t.paths[key]; rival == nil || rival.Folder {
 		t.paths[key] = it
 	}
@@ -87,8 +100,14 @@ func (t *targets) addHeading(it *item, repeats map[[2]string]int) {
 			t.headings[key] = it
 		}
 	}
+	if seen := [2]string{it.Path, slug(unseen.ReplaceAllString(it.Title, ""))}; t.headings[seen] == nil {
+		t.headings[seen] = it
+	}
 	// GitHub calls the second "Usage" usage-1.
 	own := [2]string{it.Path, slug(it.Title)}
+	if t.headings[own] == nil {
+		t.headings[own] = it
+	}
 	if numbered := [2]string{it.Path, own[1] + strconv.Itoa(repeats[own])}; repeats[own] > 0 && t.headings[numbered] == nil {
 		t.headings[numbered] = it
 	}
@@ -136,10 +155,31 @@ func (t *targets) findFile(from *item, ref Reference) *item {
 	if ref.Wiki {
 		candidates = append(candidates, t.endings[pathKey(far)], t.endings[strings.ToLower(ref.Path)])
 	}
+	if !ref.Wiki && !ref.Include && !strings.HasPrefix(ref.Path, ".") {
+		candidates = append(candidates, t.endings[pathKey(far)]) // Obsidian writes the shortest path that is unique
+	}
+	if !ref.Wiki && !ref.Include {
+		candidates = append(candidates, t.published(from, ref.Path)...)
+	}
 	for _, it := range candidates {
 		if it != nil && (!ref.Wiki || !it.Folder) {
 			return it
 		}
 	}
 	return nil
+}
+
+// published returns the files that a link may mean as an address on a site that is
+// built from them. There a page ends in .html or is a folder, often under /docs.
+func (t *targets) published(from *item, address string) []*item {
+	address = strings.TrimSuffix(address, ".html")
+	if strings.HasPrefix(address, "/") {
+		address = path.Clean(address)
+		return []*item{t.paths[pathKey(address[1:])], t.paths[pathKey(strings.TrimPrefix(address, "/docs/"))]}
+	}
+	pages := []*item{t.paths[pathKey(path.Join(path.Dir(from.Path), address))]}
+	if strings.HasPrefix(address, "../") && !IsMarkdown(address) {
+		pages = append(pages, t.paths[pathKey(path.Join(from.Path, address))])
+	}
+	return pages
 }

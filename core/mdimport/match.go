@@ -121,7 +121,7 @@ func pair(items []*item, nodes map[string][]*earlier, keyOf func(*item) string, 
 func (m *merge) findEarlier() error {
 	homes := map[book.ID][]*earlier{}
 	add := func(n *book.Node) {
-		if n.Origin == nil || n.Origin.Source != m.source.Name {
+		if n.Origin == nil || n.Origin.Source != m.name || m.source.leftOut(n.Origin.Path) {
 			return
 		}
 		if base := baselineOf(n); base.title != "" {
@@ -146,7 +146,7 @@ func (m *merge) findEarlier() error {
 			m.home = known[at]
 		}
 	case len(known) > 1:
-		return fault.Conflict.Errorf("%s was imported under %d different parents: give the parent of the one to update, or another source name", book.Quote(m.source.Name), len(known))
+		return fault.Conflict.Errorf("%s was imported under %d different parents: give the parent of the one to update, or another source name", book.Quote(m.name), len(known))
 	default:
 		if m.home = known[0]; m.book.Node(m.home) != nil {
 			m.Parent = m.home

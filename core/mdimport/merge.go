@@ -24,7 +24,7 @@ func Merge(e *book.Editor, source *Source, options Options) (Report, error) {
 		return Report{}, err
 	}
 	if options.Parent != book.Root && e.Book().Node(options.Parent) == nil {
-		return Report{}, fault.NotFound.Errorf("the parent %s is not in book '%s': run toc", options.Parent, e.Book().Slug())
+		return Report{}, fault.NotFound.Errorf("the parent %s is not in book '%s'", options.Parent, e.Book().Slug())
 	}
 	if err := adoptSettings(e, source.Export); err != nil {
 		return Report{}, err
@@ -32,9 +32,11 @@ func Merge(e *book.Editor, source *Source, options Options) (Report, error) {
 	m := &merge{
 		Options: options, source: source, book: e.Book(), now: e.Now(),
 		drafts: map[book.ID]*draft{}, claimed: map[book.ID]bool{},
-		report: Report{Source: source.Name, Files: source.Files, Skipped: source.Skipped},
+		report: Report{Files: source.Files, Skipped: source.Skipped, notices: noticesOf(source)},
 	}
 	m.top = m.list(nil, source.Notes)
+	m.name = m.chooseName()
+	m.report.Source, m.report.name = m.name, source.Name
 	if err := m.match(); err != nil {
 		return Report{}, err
 	}
@@ -69,8 +71,10 @@ func adoptSettings(e *book.Editor, export *Export) error {
 type merge struct {
 	Options
 	source *Source
-	book   *book.Book
-	now    book.Time
+	// name is what the source goes by in the book.
+	name string
+	book *book.Book
+	now  book.Time
 	// home is what the source's top notes were first imported under.
 	home book.ID
 
@@ -121,17 +125,10 @@ func (m *merge) each(exported bool, do func(*item) error) error {
 			continue
 		}
 		if err := do(it); err != nil {
-			return fmt.Errorf("%s: %w", it.where(), err)
+			return fmt.Errorf("%s: %w", it.Where(), err)
 		}
 	}
 	return nil
-}
-
-func (it *item) where() string {
-	if len(it.Headings) == 0 {
-		return it.Path
-	}
-	return it.Path + ", heading " + book.Quote(it.Title)
 }
 
 // parentOr returns the id of the item's parent in the source, or top.
@@ -177,6 +174,7 @@ func (m *merge) finish() (changed []*book.Node) {
 		m.report.count(old, &d.Node, visible != 0, m.claimed[d.ID])
 		if fields != 0 {
 			changed = append(changed, &d.Node)
+			m.report.countRule(old, &d.Node)
 		}
 	}
 	for _, it := range m.top {

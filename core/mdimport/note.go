@@ -17,6 +17,9 @@ func (m *merge) mergeNote(it *item) error {
 	if fresh {
 		old = &book.Node{ID: it.id, Parent: it.parentOr(m.Parent), Status: book.Active}
 	}
+	if fresh && it.Instructions && it.Properties[book.PropertyInject] == "" && it.Properties["applies_to"] == "" {
+		old.Properties = map[string]string{book.PropertyInject: "all"} // the book's own from now on
+	}
 	d := m.draft(old)
 	before, base := d.Node, baselineOf(&d.Node)
 	force := fresh || m.Force
@@ -41,11 +44,14 @@ func (m *merge) mergeNote(it *item) error {
 	default:
 		m.report.keep(it.id, EditedInBoth)
 	}
-	d.Origin = &book.Origin{Source: m.source.Name, Path: it.Path, Headings: it.Headings, Occurrence: it.Occurrence, Hash: base.String()}
+	d.Origin = &book.Origin{Source: m.name, Path: it.Path, Headings: it.Headings, Occurrence: it.Occurrence, Hash: base.String()}
 	return d.CheckLimits(&before)
 }
 
 func (m *merge) takeContent(it *item, d *draft, base *baseline, force bool) {
+	if m.source.Site != nil && !base.hasText(it.Title, it.Body) {
+		base.site = m.source.Site.String()
+	}
 	d.Title, d.Body = it.Title, it.Body
 	base.title, base.body = digest(it.Title), digest(it.Body)
 

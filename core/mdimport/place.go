@@ -153,7 +153,7 @@ func (m *merge) checkDepth() error {
 			depth++
 		}
 		if depth > limit {
-			return fmt.Errorf("%s: %w", it.where(),
+			return fmt.Errorf("%s: %w", it.Where(),
 				fault.Invalid.Errorf("it would be at depth %d, over the limit of %d: import it under a higher parent, or flatten the folders", depth, book.MaxDepth))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/report"
 )
 
 // Report tells what a Merge did.
@@ -16,12 +17,21 @@ type Report struct {
 	// Links counts the links between the source's notes, Unresolved the
 	// references to anything else on disk.
 	Links, Unresolved int
+	// Attachments counts the references to the source's other files, which are not stored.
+	Attachments int
 	// Kept are the nodes in which the book won over the source.
 	Kept []Kept
 	// MaxDepth is the book's new depth limit, or 0 if it did not grow.
 	MaxDepth int
 	// Top are the nodes of the source's top notes.
 	Top []book.ID
+	// AlwaysOn and Scoped count the nodes that gained inject and applies_to.
+	AlwaysOn, Scoped int
+
+	// notices name what was left out, a line each.
+	notices []string
+	// name is the source's own. Source differs if another source had it first.
+	name string
 }
 
 // Kept is a node that was left alone.
@@ -65,6 +75,41 @@ func (r *Report) count(old, now *book.Node, changed, inSource bool) {
 	}
 }
 
+func noticesOf(source *Source) (lines []string) {
+	for _, unread := range source.Unread {
+		lines = append(lines, book.OneLine(unread.Err.Error()))
+	}
+	for _, name := range source.Dangling {
+		lines = append(lines, book.OneLine(name)+" is a symbolic link to a file that does not exist")
+	}
+	for _, twin := range twinsIn(source.Notes) {
+		lines = append(lines, book.OneLine(twin))
+	}
+	return lines
+}
+
+func twinsIn(notes []*Note) (lines []string) {
+	for _, note := range notes {
+		for _, name := range note.OtherPaths {
+			lines = append(lines, name+" is the same file as "+note.Path)
+		}
+		lines = append(lines, twinsIn(note.Children)...)
+	}
+	return lines
+}
+
+func (r *Report) countRule(old, now *book.Node) {
+	gained := func(key string) bool {
+		return now.Properties[key] != "" && now.Properties[key] != "false" && (old == nil || old.Properties[key] == "")
+	}
+	switch {
+	case gained(book.PropertyInject):
+		r.AlwaysOn++
+	case gained("applies_to"):
+		r.Scoped++
+	}
+}
+
 // Text describes the import that made these changes, or that would make them in
 // a dry run. It names at most listed archived and kept nodes each, as they stand in the
 // merged book, and has no final newline.
@@ -83,6 +128,19 @@ func (r *Report) Text(merged *book.Book, changes []book.Change, dryRun bool, lis
 	text.WriteString(".\n")
 	if r.Links+r.Unresolved > 0 {
 		fmt.Fprintf(&text, "Links: %d between notes, %d unresolved (their text is kept).\n", r.Links, r.Unresolved)
+	}
+	if r.Attachments > 0 {
+		fmt.Fprintf(&text, "Attachments: %s to files that are not stored.\n", report.Count(r.Attachments, "link"))
+	}
+	if len(r.notices) > 0 {
+		text.WriteString("Skipped:\n")
+		writeList(&text, r.notices, listed)
+	}
+	if r.AlwaysOn+r.Scoped > 0 {
+		fmt.Fprintf(&text, "New rules: %d for every session (inject), %d for matching files (applies_to).\n", r.AlwaysOn, r.Scoped)
+	}
+	if r.name != "" && r.name != r.Source && r.Updated+r.Unchanged == 0 {
+		fmt.Fprintf(&text, "The book has another source called %[1]s, which stays as it is. If this is the same one, undo and import it with the source name %[1]s.\n", book.Quote(r.name))
 	}
 	if r.MaxDepth > 0 {
 		fmt.Fprintf(&text, "max_depth raised to %d.\n", r.MaxDepth)
@@ -125,6 +183,9 @@ func (r *Report) writeKept(text *strings.Builder, merged *book.Book, listed int)
 	lines := make([]string, len(r.Kept))
 	for i, kept := range r.Kept {
 		lines[i] = label(merged, kept.Node) + ": " + string(kept.Why)
+		if kept.Why == NoLineage {
+			lines[i] += " (import its folder, with .outline-export.jsonl)"
+		}
 	}
 	writeList(text, lines, listed)
 }

@@ -26,15 +26,31 @@ type Reader interface {
 type ReadOptions struct {
 	// Name is the source's name, if not that of the file or folder.
 	Name string
+	// FullPath is the file or folder's absolute path, with slashes, if that is
+	// known. A folder such as .claude/rules makes rules of the files in it.
+	FullPath string
 	// MaxBytes bounds the files' total size; 0 is no bound.
 	MaxBytes int64
+	// SkipUnreadable lets the rest of a folder in when some of its files cannot be read.
+	SkipUnreadable bool
 	// Progress, if set, is called after each file.
 	Progress func(done, total int)
 }
 
 // IsMarkdown reports whether a file's name marks it as Markdown.
 func IsMarkdown(name string) bool {
-	return slices.Contains([]string{".md", ".mdc", ".markdown"}, strings.ToLower(path.Ext(name)))
+	return IsBareRuleFile(name) || slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown"}, strings.ToLower(path.Ext(name)))
+}
+
+// IsBareRuleFile reports whether a file is a client's rules, in Markdown but without an extension.
+func IsBareRuleFile(name string) bool {
+	return slices.Contains([]string{".cursorrules", ".windsurfrules", ".clinerules"}, strings.ToLower(path.Base(name)))
+}
+
+// IsInstructions reports whether a path within a source is that of a project's
+// standing instructions, which a client reads whole at every start.
+func IsInstructions(name string) bool {
+	return slices.Contains([]string{"agents.md", "claude.md", "claude.local.md", "gemini.md", "copilot-instructions.md"}, strings.ToLower(name))
 }
 
 // Source is a file or a folder, parsed. Merge does not change it.
@@ -43,10 +59,27 @@ type Source struct {
 	// the file or folder.
 	Name  string
 	Notes []*Note
+	// Site, if set, keeps the source apart from others of its name.
+	Site *Site
 	// Files counts the Markdown files read, Skipped the other files and folders.
 	Files, Skipped int
+	// Attachments are the paths of the files that are not Markdown, and Dangling
+	// those of the symbolic links that lead nowhere.
+	Attachments, Dangling []string
+	// Unread were left out. Merge leaves their nodes as they are.
+	Unread []Unread
 	// Export is set for a folder that a book was exported to.
 	Export *Export
+}
+
+// Unread is a file or folder that could not be read. Err names it.
+type Unread struct {
+	Path string
+	Err  error
+}
+
+func (s *Source) leftOut(name string) bool {
+	return slices.ContainsFunc(s.Unread, func(u Unread) bool { return name == u.Path || strings.HasPrefix(name, u.Path+"/") })
 }
 
 // Note is a folder, a file or a heading.
@@ -58,12 +91,18 @@ type Note struct {
 	Headings   []string
 	Occurrence int
 	Folder     bool
+	// Whole is set for a rule file, which keeps its headings in its body.
+	Whole bool
+	// Instructions is set for an AGENTS.md or the like. Its node starts with inject=all.
+	Instructions bool
 
 	Title      string
 	Body       string
 	Properties map[string]string
 	// Aliases are other names by which links reach a file or a heading.
-	Aliases    []string
+	Aliases []string
+	// OtherPaths are the symbolic links in the source that lead to this file.
+	OtherPaths []string
 	References []Reference
 	Children   []*Note
 
@@ -72,12 +111,12 @@ type Note struct {
 	Exported *Exported
 }
 
-// Reference is a wikilink or a relative link.
-type Reference struct {
-	// Path is "" within one file. Heading is "" for a whole file.
-	Path, Heading string
-	// Wiki is set if Path may be a bare name or an alias, of a file anywhere.
-	Wiki bool
+// Where names the note's file, and its heading if it is one.
+func (n *Note) Where() string {
+	if len(n.Headings) == 0 {
+		return n.Path
+	}
+	return n.Path + ", heading " + book.Quote(n.Title)
 }
 
 // Exported is a node as an exported file has it now.

@@ -58,7 +58,7 @@ func (m *merge) wasExported(id book.ID) bool { return len(m.lineage(id)) > 0 }
 // exportedNodes yields, in book order, the nodes that the folder was given files for.
 func (m *merge) exportedNodes() iter.Seq[*book.Node] {
 	return func(yield func(*book.Node) bool) {
-		if m.source.Export == nil {
+		if m.source.Export == nil || len(m.source.Unread) > 0 { // an unread file may be any node's
 			return
 		}
 		for v := range m.book.All() {

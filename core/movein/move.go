@@ -10,6 +10,7 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
@@ -28,6 +29,9 @@ type Options struct {
 // Import returns the books of the original as a sequence that moves one at each
 // step, in the order of their names. One that fails does not stop the rest.
 func Import(ctx context.Context, from Source, to service.Transfer, options Options) (iter.Seq[Result], error) {
+	if err := service.CheckWritable(ctx); err != nil {
+		return nil, err
+	}
 	if err := book.CheckText("author", options.Author); err != nil {
 		return nil, err
 	}
@@ -51,6 +55,9 @@ func Import(ctx context.Context, from Source, to service.Transfer, options Optio
 // Copy is Import for the books of another store. They keep their versions, so
 // their commits can still be undone.
 func Copy(ctx context.Context, from service.Store, to service.Transfer, options Options) (iter.Seq[Result], error) {
+	if err := service.CheckWritable(ctx); err != nil {
+		return nil, err
+	}
 	books, err := from.Books(ctx)
 	if err != nil {
 		return nil, err
@@ -119,7 +126,7 @@ func (m mover) one(ctx context.Context, name string, r *Result, begin func(step 
 		if a, sent, err = watch(a); err != nil {
 			return err
 		}
-		begin(fmt.Sprintf("writing %d nodes", sent.Nodes))
+		begin("writing " + report.Count(sent.Nodes, "node"))
 		version = a.Book.Version()
 		if err = m.to.Install(ctx, a, m.Replace); fault.KindOf(err) == fault.Conflict {
 			return fault.Conflict.Errorf("book '%s' already exists: pass --replace to replace it with its history and snapshots", r.Slug)

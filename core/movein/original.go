@@ -9,6 +9,7 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
@@ -35,7 +36,7 @@ func archiveOf(o Original, baseline service.Commit, r *Result) (service.Archive,
 		scrubbed += min(1, len(scrub.fields))
 	}
 	if scrubbed > 0 {
-		r.Repairs = append(r.Repairs, fmt.Sprintf("%d history entries had NUL, now U+FFFD", scrubbed))
+		r.Repairs = append(r.Repairs, report.Count(scrubbed, "history entry")+" had NUL, now U+FFFD")
 	}
 	return service.Archive{Book: b, Commits: service.Each([]service.Commit{baseline}), Snapshots: snapshotsOf(o.Snapshots, r)}, nil
 }

@@ -18,7 +18,7 @@ type nodePair struct{ before, after *book.Node }
 // CompareBooks compares two books. context is as in Comparison.
 func CompareBooks(earlier, later *book.Book, context int) BookComparison {
 	was, is := earlier.Head().Settings, later.Head().Settings
-	was.Archived = is.Archived // no restore changes it
+	was.Archived, was.ReviewRules = is.Archived, is.ReviewRules // no restore changes them
 	c := BookComparison{
 		comparison: Comparison{Book: later, Earlier: earlier, Later: later, Context: context},
 		settings:   SettingsChange(was, is),

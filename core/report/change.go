@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/textdiff"
 )
 
 // Comparison words how two states of a node differ.
@@ -15,6 +16,8 @@ type Comparison struct {
 	// Earlier and Later, if both are set, are the books that held the two states.
 	// A move is then told in the toc numbers of that time.
 	Earlier, Later *book.Book
+	// Removed, if set, gives the title of a node that is in none of the books, or "".
+	Removed interface{ Title(book.ID) string }
 	// Context is the number of unchanged lines around each change of a body.
 	Context int
 }
@@ -24,8 +27,13 @@ type Comparison struct {
 // nil) it shows each field that is set. Every line ends in a newline. The time of
 // the last update is left out unless nothing else differs.
 func (c Comparison) Node(before, after *book.Node) string {
+	return textdiff.Text(c.Lines(before, after))
+}
+
+// Lines is Node with the kind of each line.
+func (c Comparison) Lines(before, after *book.Node) []textdiff.Line {
 	if before == nil && after == nil {
-		return ""
+		return nil
 	}
 	var out lines
 	absent := &book.Node{}
@@ -35,9 +43,9 @@ func (c Comparison) Node(before, after *book.Node) string {
 		switch {
 		case !changed.Has(field):
 		case before == nil || after == nil:
-			out.add("%s: %s", label, show(cmp.Or(before, after)))
+			out.label("%s: %s", label, show(cmp.Or(before, after)))
 		default:
-			out.add("%s: %s", label, arrow(show(before), show(after)))
+			out.label("%s: %s", label, arrow(show(before), show(after)))
 		}
 	}
 	value(book.FieldTitle, "Title", func(n *book.Node) string { return strconv.Quote(n.Title) })
@@ -46,7 +54,7 @@ func (c Comparison) Node(before, after *book.Node) string {
 	if before == nil || after == nil {
 		value(book.FieldPosition, "Position", c.place)
 	} else if changed.Has(book.FieldPosition) {
-		out.add("Position: %s", c.move(before, after))
+		out.label("Position: %s", c.move(before, after))
 	}
 	value(book.FieldPlaceholder, "Placeholder", func(n *book.Node) string { return strconv.Quote(n.Placeholder) })
 	value(book.FieldVerified, "Verified", verified)
@@ -73,9 +81,9 @@ func (c Comparison) Node(before, after *book.Node) string {
 		if now.Proposal == nil {
 			holder = old
 		}
-		out.WriteString(RevisionDiff(holder))
+		out = append(out, RevisionLines(holder)...)
 	}
-	return out.String()
+	return out
 }
 
 // name is Endpoint in the first of the books that has the node.
@@ -83,6 +91,11 @@ func (c Comparison) name(id book.ID) string {
 	for _, b := range []*book.Book{c.Book, c.Later, c.Earlier} {
 		if b != nil && b.Node(id) != nil {
 			return Endpoint(b, id)
+		}
+	}
+	if c.Removed != nil {
+		if title := c.Removed.Title(id); title != "" {
+			return book.OneLine(title) + " [removed] (id: " + id.String() + ")"
 		}
 	}
 	return Endpoint(new(book.Book), id)
@@ -115,20 +128,20 @@ func (c Comparison) move(before, after *book.Node) string {
 
 func (c Comparison) links(out *lines, before, after []book.Link) {
 	var listed lines
-	list := func(mark string, links, others []book.Link) {
+	list := func(kind textdiff.Kind, mark string, links, others []book.Link) {
 		shared := make(map[book.Link]bool, len(others))
 		for _, link := range others {
 			shared[link] = true
 		}
 		for _, link := range links {
 			if !shared[link] {
-				listed.add("  %s %s → %s", mark, link.Rel, c.name(link.Target))
+				listed.add(kind, "  %s %s → %s", mark, link.Rel, c.name(link.Target))
 			}
 		}
 	}
-	list("+", after, before)
-	list("-", before, after)
-	out.section("Links", listed.String())
+	list(textdiff.Added, "+", after, before)
+	list(textdiff.Removed, "-", before, after)
+	out.section("Links", listed)
 }
 
 func (l *lines) anchors(before, after []book.Anchor) {
@@ -138,27 +151,27 @@ func (l *lines) anchors(before, after []book.Anchor) {
 	}
 	for _, a := range after {
 		if !has(before, a.Target) {
-			listed.add("  + %s", bare(a.Target))
+			listed.add(textdiff.Added, "  + %s", bare(a.Target))
 		} else if !slices.Contains(before, a) {
-			listed.add("  ~ %s (new fingerprint)", bare(a.Target))
+			listed.add(textdiff.Changed, "  ~ %s (new fingerprint)", bare(a.Target))
 		}
 	}
 	for _, a := range before {
 		if !has(after, a.Target) {
-			listed.add("  - %s", bare(a.Target))
+			listed.add(textdiff.Removed, "  - %s", bare(a.Target))
 		}
 	}
-	l.section("Anchors", listed.String())
+	l.section("Anchors", listed)
 }
 
 // section shows a list that differs; with no item to show, only its order does.
-func (l *lines) section(label, items string) {
-	if items == "" {
-		l.add("%s: reordered", label)
+func (l *lines) section(label string, items lines) {
+	if len(items) == 0 {
+		l.label("%s: reordered", label)
 		return
 	}
-	l.add("%s:", label)
-	l.WriteString(items)
+	l.label("%s:", label)
+	*l = append(*l, items...)
 }
 
 func stamp(t book.Time) string {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -10,25 +11,21 @@ import (
 // no edit could set. It has no final newline, and is "" if there are none.
 func OverLimit(changes []book.Change) string {
 	const most = 10
-	var listed, out lines
-	count := 0
+	var listed []string
 	for _, c := range changes {
 		if c.After == nil {
 			continue
 		}
 		if err := c.After.CheckLimits(c.Before); err != nil {
-			if count++; count <= most {
-				listed.add("- %s — %v (id: %s)", book.OneLine(c.After.Title), err, c.Node)
-			}
+			listed = append(listed, fmt.Sprintf("- %s — %v (id: %s)", book.OneLine(c.After.Title), err, c.Node))
 		}
 	}
-	if count == 0 {
+	if len(listed) == 0 {
 		return ""
 	}
-	out.add("%d node(s) kept whole, though over a limit that binds new values", count)
-	out.WriteString(listed.String())
-	if count > most {
-		out.add("… %d more", count-most)
+	heading := Count(len(listed), "node") + " kept whole, though over a limit that binds new values\n"
+	if len(listed) > most {
+		listed = append(listed[:most], fmt.Sprintf("… %d more", len(listed)-most))
 	}
-	return strings.TrimSuffix(out.String(), "\n")
+	return heading + strings.Join(listed, "\n")
 }

@@ -10,39 +10,46 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/textdiff"
 )
 
-// lines builds a text whose every line ends in a newline.
-type lines struct{ strings.Builder }
+// lines builds a comparison.
+type lines []textdiff.Line
 
-func (l *lines) add(format string, args ...any) { fmt.Fprintf(l, format+"\n", args...) }
+func (l *lines) add(kind textdiff.Kind, format string, args ...any) {
+	*l = append(*l, textdiff.Line{Kind: kind, Text: fmt.Sprintf(format, args...)})
+}
+
+func (l *lines) label(format string, args ...any) { l.add(textdiff.Label, format, args...) }
 
 // body shows two bodies that differ.
 func (l *lines) body(beforeName, afterName, before, after string, context int) {
-	diff := textdiff.Unified(beforeName, afterName, before, after, context)
+	diff := textdiff.Lines(before, after, context)
 	switch {
-	case diff == "":
-		l.add("Body: only the final newline differs")
+	case len(diff) == 0:
+		l.label("Body: only the final newline differs")
+		return
 	case after == "":
-		l.add("Body: removed")
+		l.label("Body: removed")
 	default:
-		l.add("Body:")
+		l.label("Body:")
 	}
-	l.WriteString(diff)
+	l.add(textdiff.Header, "--- %s", beforeName)
+	l.add(textdiff.Header, "+++ %s", afterName)
+	*l = append(*l, diff...)
 }
 
 // properties shows two maps that differ: added and changed keys, then removed ones.
 func (l *lines) properties(before, after map[string]string) {
-	l.add("Properties:")
+	l.label("Properties:")
 	for _, key := range slices.Sorted(maps.Keys(after)) {
 		switch was, had := before[key]; {
 		case !had:
-			l.add("  + %s = %q", bare(key), after[key])
+			l.add(textdiff.Added, "  + %s = %q", bare(key), after[key])
 		case was != after[key]:
-			l.add("  ~ %s: %q → %q", bare(key), was, after[key])
+			l.add(textdiff.Changed, "  ~ %s: %q → %q", bare(key), was, after[key])
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(before)) {
 		if _, kept := after[key]; !kept {
-			l.add("  - %s (was %q)", bare(key), before[key])
+			l.add(textdiff.Removed, "  - %s (was %q)", bare(key), before[key])
 		}
 	}
 }

@@ -66,7 +66,21 @@ func SettingsChange(before, after book.Settings) string {
 	case before.Archived && !after.Archived:
 		parts = append(parts, "unarchived")
 	}
+	if before.ReviewRules != after.ReviewRules {
+		parts = append(parts, "review_rules "+arrow(strconv.FormatBool(before.ReviewRules), strconv.FormatBool(after.ReviewRules)))
+	}
 	return strings.Join(parts, ", ")
 }
 
 func arrow(before, after string) string { return before + " → " + after }
+
+// Count gives "1 node", "3 nodes" or "3 history entries".
+func Count(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	if strings.HasSuffix(noun, "entry") {
+		return fmt.Sprintf("%d %sies", count, strings.TrimSuffix(noun, "y"))
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

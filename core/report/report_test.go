@@ -156,3 +156,21 @@ func TestComparisonKeepsTheTextOfARejectedRevision(t *testing.T) {
 	pending := must(e.Propose(naming.ID, book.Proposal{Title: new("Names"), By: "lee", Note: "shorter"}, false))
 	expect(t, report.Comparison{}.Node(pending, naming), "Revision: pending by lee (title), note \"shorter\" → none\nTitle: \"Naming\" → \"Names\"\n")
 }
+
+func TestACountAgreesWithItsNoun(t *testing.T) {
+	cases := []struct {
+		count      int
+		noun, want string
+	}{
+		{0, "node", "0 nodes"},
+		{1, "node", "1 node"},
+		{2, "day", "2 days"},
+		{1, "history entry", "1 history entry"},
+		{2, "history entry", "2 history entries"},
+	}
+	for _, c := range cases {
+		if got := report.Count(c.count, c.noun); got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}

@@ -25,7 +25,7 @@ func ProposalLine(n *book.Node, now book.Time) string {
 }
 
 // Revision shows a node's pending revision in full: a heading, who proposed it
-// and why, and then RevisionDiff. It is "" if there is none.
+// and why, and then RevisionEffect. It is "" if there is none.
 func Revision(b *book.Book, n *book.Node, now book.Time) string {
 	p := n.Proposal
 	if p == nil {
@@ -40,39 +40,63 @@ func Revision(b *book.Book, n *book.Node, now book.Time) string {
 	if n.ProposalStale() {
 		out.WriteString("WARNING: the node changed since this was proposed. Approval needs force, and overwrites the fields below.\n")
 	}
-	return out.String() + "\n" + RevisionDiff(n)
+	return out.String() + "\n" + RevisionEffect(b, n)
+}
+
+// RevisionEffect is RevisionDiff followed by JoiningLines.
+func RevisionEffect(b *book.Book, n *book.Node) string {
+	return RevisionDiff(n) + textdiff.Text(JoiningLines(b, n))
+}
+
+// JoiningLines show the nodes under n that its pending revision would make part of a rule, if any.
+func JoiningLines(b *book.Book, n *book.Node) []textdiff.Line {
+	joining := b.JoiningRule(n)
+	if len(joining) == 0 {
+		return nil
+	}
+	var out lines
+	out.label("The rule will include %s under it:", Count(len(joining), "node"))
+	for _, part := range joining {
+		out = append(out, Comparison{Book: b}.Lines(nil, part)...)
+	}
+	return out
 }
 
 // RevisionDiff shows what approval would do to each field that the node's pending
 // revision gives. Every line ends in a newline. It is "" if there is none.
-func RevisionDiff(n *book.Node) string {
+func RevisionDiff(n *book.Node) string { return textdiff.Text(RevisionLines(n)) }
+
+// RevisionLines is RevisionDiff with the kind of each line.
+func RevisionLines(n *book.Node) []textdiff.Line {
 	if n.Proposal == nil {
-		return ""
+		return nil
 	}
 	var out lines
 	given, revised := n.Proposal.Fields(), n.Proposal.AppliedTo(n)
 	switch {
 	case !given.Has(book.FieldTitle):
 	case n.Title == revised.Title:
-		out.add("Title: unchanged (%s)", strconv.Quote(n.Title))
+		out.label("Title: unchanged (%s)", strconv.Quote(n.Title))
 	default:
-		out.add("Title: %s", arrow(strconv.Quote(n.Title), strconv.Quote(revised.Title)))
+		out.label("Title: %s", arrow(strconv.Quote(n.Title), strconv.Quote(revised.Title)))
 	}
 	switch {
+	case revised.Body != "" && changesDelivery(n, revised):
+		out.wholeBody(n.Body, revised.Body)
 	case !given.Has(book.FieldBody):
 	case n.Body == revised.Body:
-		out.add("Body: unchanged")
+		out.label("Body: unchanged")
 	default:
 		out.body("current", "proposed", n.Body, revised.Body, textdiff.DefaultContext)
 	}
 	switch {
 	case !given.Has(book.FieldProperties):
 	case maps.Equal(n.Properties, revised.Properties):
-		out.add("Properties: unchanged")
+		out.label("Properties: unchanged")
 	default:
 		out.properties(n.Properties, revised.Properties)
 	}
-	return out.String()
+	return out
 }
 
 // RevisionName names a revision in a sentence:
@@ -83,4 +107,24 @@ func RevisionName(b *book.Book, id book.ID, p *book.Proposal) string {
 		name += ", proposed" + by
 	}
 	return name
+}
+
+// changesDelivery reports whether a revision may put a node's text before models that did not get it.
+func changesDelivery(n, revised *book.Node) bool {
+	isNew := func(key string) bool {
+		return revised.Properties[key] != "" && revised.Properties[key] != n.Properties[key]
+	}
+	return isNew(book.PropertyInject) || isNew(book.PropertyAppliesTo)
+}
+
+// wholeBody shows all of a text that becomes a rule, also the lines that stay as they are.
+func (l *lines) wholeBody(before, after string) {
+	if strings.TrimSuffix(before, "\n") != strings.TrimSuffix(after, "\n") {
+		l.body("current", "proposed", before, after, len(before)+1)
+		return
+	}
+	l.label("Body: unchanged")
+	for line := range strings.Lines(after) {
+		l.add(textdiff.Unchanged, " %s", strings.TrimSuffix(line, "\n"))
+	}
 }

@@ -25,7 +25,7 @@ func (t *term) mayFallBack() bool {
 // fallBack lets the words that the term begins stand in for it, or else those
 // that it is a slip for. It returns them, the most used first.
 func (t *term) fallBack(sources []Source) (tried []string) {
-	found := standIns(sources, func(c *corpus) []standIn { return c.standInsOf(c.beginning([]byte(t.spelling)), nil) })
+	found := standIns(sources, func(c *corpus) []standIn { return c.standInsOf(c.beginning(t.spelling), nil) })
 	if len(found) == 0 && utf8.RuneCountInString(t.spelling) >= minTypoChars {
 		found = standIns(sources, func(c *corpus) []standIn { return c.standInsOf(c.near(t.spelling)) })
 	}
@@ -46,10 +46,10 @@ type standIn struct {
 
 func (c *corpus) standInsOf(spelled []wordID, stemmed []stemID) (found []standIn) {
 	for _, w := range spelled {
-		found = append(found, standIn{spelling: string(c.spellings.text(w)), stem: string(c.stemSpellings.text(c.words[w].stem))})
+		found = append(found, standIn{spelling: c.words[w].spelling, stem: c.stems[c.words[w].stem].spelling})
 	}
 	for _, s := range stemmed {
-		stem := string(c.stemSpellings.text(s))
+		stem := c.stems[s].spelling
 		found = append(found, standIn{spelling: stem, stem: stem, bare: true})
 	}
 	return slices.DeleteFunc(found, func(s standIn) bool { return words.Common(s.spelling) })

@@ -16,6 +16,8 @@ type Index struct {
 	mu     sync.Mutex
 	corpus *corpus
 	weight atomic.Int64
+	// prompted is set once a prompt was ranked without building the index.
+	prompted atomic.Bool
 }
 
 // Weight estimates the bytes that the index occupies. It never waits.
@@ -59,6 +61,8 @@ type corpus struct {
 	docs  []doc
 	texts []text
 	vocabulary
+	// sieve is nil, except in a corpus that serves one prompt and lacks most other words.
+	sieve *words.Sieve
 
 	lengths    lengths // of the live texts together
 	archived   int     // live docs
@@ -70,10 +74,15 @@ type corpus struct {
 	stream   []byte
 	sequence []wordID
 	tallies
+	// lastMatched has the doc of each match of the last comparison. The next mostly comes in the same order.
+	lastMatched []docID
 }
 
-func build(b *book.Book) *corpus {
+func build(b *book.Book) *corpus { return buildThrough(nil, b) }
+
+func buildThrough(sieve *words.Sieve, b *book.Book) *corpus {
 	c := &corpus{
+		sieve:      sieve,
 		book:       b,
 		ids:        make(map[book.ID]docID, b.Len()),
 		docs:       make([]doc, 1, b.Len()+b.Len()/8+1),
@@ -195,6 +204,6 @@ func (c *corpus) join(first, second docID) {
 }
 
 func (c *corpus) weight() int {
-	const perDoc, perWord, perStreamByte = 160, 100, 3 // the last includes postings
+	const perDoc, perWord, perStreamByte = 160, 180, 3 // the last includes postings
 	return perDoc*len(c.texts) + perWord*len(c.words) + perStreamByte*(c.live+c.dead)
 }

@@ -22,7 +22,8 @@ const quotes = `"“”„＂`
 type request struct {
 	words   []queryWord
 	phrases []phrase
-	loose   bool // some word is outside quotes
+	loose   bool    // some word is outside quotes
+	among   *census // as in Query
 }
 
 type queryWord struct {

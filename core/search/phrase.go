@@ -51,7 +51,7 @@ type sought struct {
 func (c *corpus) seek(p phrase) sought {
 	s := sought{joined: []byte(p.joined)}
 	for length := 1; length <= min(len(s.joined), words.MaxBytes); length++ {
-		if w := c.spellings.find(s.joined[:length]); w != gap {
+		if w := c.wordIDs[string(s.joined[:length])]; w != gap {
 			s.first = append(s.first, w)
 		}
 	}
@@ -82,7 +82,7 @@ func (c *corpus) occurs(s sought, sequence []wordID) bool {
 func (c *corpus) spells(sequence []wordID, want []byte) bool {
 	for _, w := range sequence {
 		var follows bool
-		if want, follows = bytes.CutPrefix(want, c.spellings.text(w)); !follows || w == gap {
+		if want, follows = bytes.CutPrefix(want, []byte(c.words[w].spelling)); !follows || w == gap {
 			return false
 		}
 		if len(want) == 0 {

@@ -19,7 +19,7 @@ const noTerm = -1
 
 // How much of its weight a term keeps when it is less than a word of the query.
 const (
-	pieceShare   = 0.5 // a part of a name, or one character of a run
+	pieceShare   = 0.5 // a part of a name, one character of a run, or another form of a word
 	standInShare = 0.5 // a guess at a word that no node holds
 )
 
@@ -34,6 +34,8 @@ type term struct {
 	stems  []string
 	texts  int // that hold it, in all books
 	weight float32
+	// otherForms is set for a term that holds the other forms of a word which occurs as typed too.
+	otherForms bool
 }
 
 // plan is a request weighed against all the books that are searched.
@@ -44,34 +46,60 @@ type plan struct {
 	corrections []Correction
 	// The mean lengths of a title and a body.
 	title, body float32
+	blend       blend
+}
+
+// census counts a collection of books for the terms of one query.
+type census struct {
+	nodes int
+	total lengths
+	// texts has, for each term's stem, how many hold it.
+	texts map[string]int
+}
+
+func (s *census) add(source Source, terms []term) {
+	if s.texts == nil {
+		s.texts = map[string]int{}
+	}
+	source.read(func(c *corpus) {
+		s.nodes += c.book.Len()
+		s.total.title += c.lengths.title
+		s.total.body += c.lengths.body
+		for _, t := range terms {
+			s.texts[t.stem] += int(c.stemSpelled(t.stem).texts)
+		}
+	})
+}
+
+func termsOf(r request) (terms []term) {
+	for _, w := range r.words {
+		stem := words.Stem(w.spelling)
+		if !slices.ContainsFunc(terms, func(t term) bool { return t.stem == stem }) {
+			terms = append(terms, term{queryWord: w, stem: stem, stems: []string{stem}})
+		}
+	}
+	return terms
 }
 
 func newPlan(r request, sources []Source) *plan {
-	p := &plan{phrases: r.phrases, loose: r.loose}
-	for _, w := range r.words {
-		stem := words.Stem(w.spelling)
-		if !slices.ContainsFunc(p.terms, func(t term) bool { return t.stem == stem }) {
-			p.terms = append(p.terms, term{queryWord: w, stem: stem, stems: []string{stem}})
-		}
-	}
+	p := &plan{terms: termsOf(r), phrases: r.phrases, loose: r.loose}
 	if len(p.terms) == 0 {
 		return p
 	}
-	var nodes int
-	var total lengths
-	for _, source := range sources {
-		source.read(func(c *corpus) {
-			nodes += c.book.Len()
-			total.title += c.lengths.title
-			total.body += c.lengths.body
-			for i := range p.terms {
-				p.terms[i].texts += int(c.stemSpelled(p.terms[i].stem).texts)
-			}
-		})
+	counted := r.among
+	if counted == nil {
+		counted = &census{}
+		for _, source := range sources {
+			counted.add(source, p.terms)
+		}
 	}
-	p.title = float32(total.title+1) / float32(nodes+1)
-	p.body = float32(total.body+1) / float32(nodes+1)
-	p.weigh(sources, nodes)
+	for i := range p.terms {
+		p.terms[i].texts = counted.texts[p.terms[i].stem]
+	}
+	p.title = float32(counted.total.title+1) / float32(counted.nodes+1)
+	p.body = float32(counted.total.body+1) / float32(counted.nodes+1)
+	p.addOtherForms(sources)
+	p.weigh(sources, counted.nodes)
 	return p
 }
 
@@ -100,7 +128,7 @@ func (p *plan) weigh(sources []Source, nodes int) {
 
 // share is how much of its full weight a term has.
 func (t *term) share() float32 {
-	if t.kind == words.Part || t.kind == words.Character {
+	if t.kind == words.Part || t.kind == words.Character || t.otherForms {
 		return pieceShare
 	}
 	return 1

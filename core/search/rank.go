@@ -45,7 +45,7 @@ type row struct {
 }
 
 // rank returns the best want docs in order, and how many match in all.
-func (c *corpus) rank(p *plan, q Query, want int) (best []candidate, matches int) {
+func (c *corpus) rank(p *plan, q Query, near *nearness, want int) (best []candidate, matches int) {
 	in, exists := c.scopeOf(q, p)
 	if !exists {
 		return nil, 0
@@ -62,10 +62,15 @@ func (c *corpus) rank(p *plan, q Query, want int) (best []candidate, matches int
 			}
 		}
 	}
+	wordless := near.wordless(in)
+	matches += len(wordless)
 	leaders := c.newLeaders(max(want, finalists), matches)
+	for _, hit := range wordless {
+		leaders.offer(hit)
+	}
 	for i := range rows {
 		if r := &rows[i]; r.score > 0 {
-			leaders.offer(candidate{r.doc, r.score + sectionShare*c.ofDoc[c.docs[r.doc].parent].bestChild})
+			leaders.offer(candidate{r.doc, r.score + sectionShare*c.ofDoc[c.docs[r.doc].parent].bestChild + near.gain(r)})
 		}
 	}
 	best = leaders.sorted()

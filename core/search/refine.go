@@ -25,7 +25,7 @@ func (c *corpus) refine(p *plan, best []candidate) {
 	defer c.mark(p)()
 	typed := make([]wordID, len(p.terms))
 	for i := range p.terms {
-		typed[i] = c.spellings.find([]byte(p.terms[i].spelling))
+		typed[i] = c.wordIDs[p.terms[i].spelling]
 	}
 	linked := c.linkedScores(best)
 	for i, finalist := range best {

@@ -1,5 +1,6 @@
-// Package search finds and ranks the nodes of books by their words. It needs no
-// store: an Index follows whichever version of a book it is given.
+// Package search finds and ranks the nodes of books by their words and,
+// given a comparison, by their meaning. It needs no store:
+// an Index follows whichever version of a book it is given.
 package search
 
 import (
@@ -7,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/meaning"
 )
 
 // DefaultLimit is the number of hits that a Query with no Limit returns.
@@ -25,6 +27,22 @@ type Query struct {
 	IncludeRetired bool
 	// Offset and Limit choose a page of the ranking, which they never change.
 	Offset, Limit int
+	// Layered puts the hits of an earlier source before near-equal ones of a later.
+	Layered bool
+	// Meaning, unless it is the zero value, is Text compared with the books' notes.
+	Meaning meaning.Comparison
+
+	// among, unless nil, counts the collection that the searched books are part of.
+	among *census
+}
+
+// paged fills in the page that a query leaves open.
+func (q Query) paged() Query {
+	q.Offset = max(0, q.Offset)
+	if q.Limit <= 0 {
+		q.Limit = DefaultLimit
+	}
+	return q
 }
 
 // Results are one page of a ranking.
@@ -37,6 +55,8 @@ type Results struct {
 	// Unquoted is set when no node held the phrases that were quoted within a
 	// longer query, so that their words were taken one by one.
 	Unquoted bool
+	// Notice is that of the query's Meaning.
+	Notice string
 }
 
 // Correction is a folded word of the query and the words that it begins, or else
@@ -46,7 +66,7 @@ type Correction struct {
 	Tried []string
 }
 
-// Hit is a node that holds at least one word of the query.
+// Hit is a node that holds at least one word of the query, or is near it in meaning.
 type Hit struct {
 	Book *book.Book
 	Node *book.Node
@@ -57,6 +77,11 @@ type Hit struct {
 	Snippet string
 	// Marks are the matching words in Snippet, in order and without overlap.
 	Marks []Span
+	// Similarity is the node's meaning.Match, or 0 without one.
+	Similarity float64
+	// ByMeaning is set for a hit that shares no word with the query. Its snippet
+	// is the start of its nearest passage.
+	ByMeaning bool
 }
 
 // SupersededBy returns the first node, not retired, that has a "supersedes" link to the hit, or nil.
@@ -78,13 +103,13 @@ func (x *Index) Search(b *book.Book, q Query) Results { return Across([]Source{{
 // Across ranks the nodes of several books as one collection: a word weighs the
 // same in all of them, so their scores compare. Ties keep the order of sources.
 func Across(sources []Source, q Query) Results {
-	q.Offset = max(0, q.Offset)
-	if q.Limit <= 0 {
-		q.Limit = DefaultLimit
-	}
-	p := newPlan(parse(q.Text), sources)
-	results := Results{Corrections: p.corrections}
-	if len(p.terms) == 0 {
+	q = q.paged()
+	r := parse(q.Text)
+	r.among = q.among
+	p := newPlan(r, sources)
+	p.blend = newBlend(p, r, sources, q)
+	results := Results{Corrections: p.corrections, Notice: q.Meaning.Notice}
+	if len(p.terms) == 0 && p.blend.whole == 0 {
 		return results
 	}
 	found, matches := p.rankAll(sources, q)
@@ -96,8 +121,12 @@ func Across(sources []Source, q Query) Results {
 	results.Matches = matches
 	found = found[min(q.Offset, len(found)):]
 	for _, f := range found[:min(q.Limit, len(found))] {
-		hit := Hit{Book: f.source.Book, Node: f.node, Score: f.score}
-		f.source.read(func(c *corpus) { hit.Snippet, hit.Marks = c.snippet(f.node, p) })
+		hit := Hit{Book: f.source.Book, Node: f.node, Score: f.score, Similarity: float64(f.match.Similarity), ByMeaning: f.wordless}
+		if f.wordless {
+			hit.Snippet, _ = excerpt(f.node.Body[f.match.Start:], nil, 0)
+		} else {
+			f.source.read(func(c *corpus) { hit.Snippet, hit.Marks = c.snippet(f.node, p) })
+		}
 		results.Hits = append(results.Hits, hit)
 	}
 	return results
@@ -105,20 +134,28 @@ func Across(sources []Source, q Query) Results {
 
 // ranked is a hit before its snippet is made.
 type ranked struct {
-	source Source
-	node   *book.Node
-	score  float64
+	source   Source
+	node     *book.Node
+	score    float64
+	match    meaning.Match
+	wordless bool
 }
 
 // rankAll returns, best first, at least the hits up to the end of the page.
 func (p *plan) rankAll(sources []Source, q Query) (found []ranked, matches int) {
+	matchedLayers := 0
 	for _, source := range sources {
+		share := layerShare(matchedLayers)
 		source.read(func(c *corpus) {
 			want := min(q.Offset, c.book.Len()) + min(q.Limit, c.book.Len())
-			best, count := c.rank(p, q, want)
+			near := c.nearnessOf(p, q)
+			best, count := c.rank(p, q, near, want)
 			matches += count
+			if q.Layered && count > 0 {
+				matchedLayers++
+			}
 			for _, candidate := range best {
-				found = append(found, ranked{source, c.docs[candidate.doc].node, float64(candidate.score)})
+				found = append(found, ranked{source, c.docs[candidate.doc].node, share * float64(candidate.score), near.match(candidate.doc), near.isWordless(candidate.doc)})
 			}
 		})
 	}

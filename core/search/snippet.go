@@ -42,7 +42,7 @@ func (c *corpus) snippet(n *book.Node, p *plan) (string, []Span) {
 // matchesIn returns the words of text that count as marked terms, joining those that overlap.
 func (c *corpus) matchesIn(text string) (matches []match) {
 	c.scanner.Scan(text, func(t words.Token) {
-		term := c.termOf(c.spellings.find(t.Text))
+		term := c.termOf(c.wordIDs[string(t.Text)])
 		if term == noTerm {
 			return
 		}

@@ -58,6 +58,12 @@ func (c *corpus) addText(d docID, n *book.Node) textID {
 	c.stream = c.stream[:0]
 	counted := &length.title
 	add := func(t words.Token) {
+		if c.sieve != nil && !c.sieve.Passes(t.Text) {
+			if !t.Kind.Overlays() && !words.Common(string(t.Text)) {
+				*counted++
+			}
+			return
+		}
 		w := c.use(t.Text)
 		code := uint64(w) << 1
 		if t.Kind.Overlays() {

@@ -165,3 +165,5 @@ func jaccard(a, b []uint64) float64 {
 	}
 	return float64(shared) / float64(len(a)+len(b)-shared)
 }
+
+var hashSeed = maphash.MakeSeed()

@@ -101,3 +101,28 @@ func (c *cache) evict(w *warmBook) {
 	c.recent.Remove(w.place)
 	delete(c.books, w.slug)
 }
+
+// warmFirst moves the books that are in the cache to the front of a list.
+func (c *cache) warmFirst(books []BookInfo) []BookInfo {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var warm, cold []BookInfo
+	for _, info := range books {
+		if c.books[info.Slug] != nil {
+			warm = append(warm, info)
+		} else {
+			cold = append(cold, info)
+		}
+	}
+	return append(warm, cold...)
+}
+
+// peek returns the cached version of a book, or nil, without counting as a use.
+func (c *cache) peek(slug string) *book.Book {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if w := c.books[slug]; w != nil {
+		return w.book.Load()
+	}
+	return nil
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/report"
 )
 
 // Checkup is what Examine read of a book, and what it found wrong.
@@ -21,6 +22,9 @@ type Checkup struct {
 // and leads to those nodes, and that every snapshot can be read. It fails only if
 // the book is gone or ctx ends.
 func (s *Service) Examine(ctx context.Context, shelved BookInfo) (Checkup, error) {
+	if err := s.checkRead(ctx, shelved.Slug); err != nil {
+		return Checkup{}, err
+	}
 	var c Checkup
 	c.note(s.store.Export(ctx, shelved.Slug, func(a Archive) error {
 		c.Version, c.Nodes = a.Book.Version(), a.Book.Len()
@@ -94,7 +98,7 @@ func (c *Checkup) examineHistory(a Archive) error {
 		return fmt.Errorf("it is at version %d, but its history ends in another commit, of version %d", c.Version.Number, last.Number)
 	}
 	for id := range differs {
-		return fmt.Errorf("%d node(s) are not as their history left them, such as id %s", len(differs), id)
+		return fmt.Errorf("id %s is not as its history left it (%s in all)", id, report.Count(len(differs), "such node"))
 	}
 	return nil
 }

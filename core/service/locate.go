@@ -17,7 +17,11 @@ type Located struct {
 
 // Locate finds an id or id prefix in all books, archived ones too, sorted by slug.
 func (s *Service) Locate(ctx context.Context, ref string) (found []Located, err error) {
-	prefix := book.ParseReference(ref).Prefix
+	parsed := book.ParseReference(ref)
+	prefix := parsed.Prefix
+	if parsed.Slug != "" && !Sees(ctx, parsed.Slug) {
+		return nil, s.explainMissing(ctx, parsed.Slug, fault.NotFound)
+	}
 	if !prefix.Valid() {
 		return nil, fault.Invalid.Errorf("%s is not an id: give a UUID or 8 or more of its first digits. Use search to find a title.", book.Quote(ref))
 	}
@@ -44,6 +48,9 @@ func (s *Service) Locate(ctx context.Context, ref string) (found []Located, err 
 
 // Resolve is Book.Resolve, with a refusal that names the other book if an id is there.
 func (s *Service) Resolve(ctx context.Context, b *book.Book, ref string) (*book.Node, error) {
+	if err := context.Cause(ctx); err != nil {
+		return nil, err // part of a title is slow to find, and a call may give thousands
+	}
 	n, err := b.Resolve(ref)
 	if err != nil {
 		return nil, s.explainElsewhere(ctx, b.Slug(), &unresolved{ref, err})
@@ -56,7 +63,7 @@ func (s *Service) History(ctx context.Context, slug string, q HistoryQuery) (His
 	if q.Until != 0 && q.Since > q.Until {
 		return HistoryPage{}, fault.Invalid.Errorf("since (%s) is after until (%s): swap them", q.Since, q.Until)
 	}
-	if err := book.CheckSlug(slug); err != nil {
+	if err := s.checkRead(ctx, slug); err != nil {
 		return HistoryPage{}, err
 	}
 	page, err := s.store.History(ctx, slug, q)

@@ -31,7 +31,7 @@ type Delta struct {
 	Whole bool
 	Nodes []*book.Node
 	// Changes are those after the caller's version, oldest first. Only their
-	// Node and After need be set.
+	// Node and After need be set, and only each node's last need be there.
 	Changes []book.Change
 }
 
@@ -58,6 +58,15 @@ type HistoryQuery struct {
 	// equal version and time stay in recorded order. Otherwise all do.
 	NewestFirst   bool
 	Offset, Limit int
+
+	// The rest are hints, which a store may ignore.
+
+	// MaxBytes, unless 0, lets the page end before its Limit, after the entry
+	// that brings its states to about that size.
+	MaxBytes int
+	// PlacesOnly lets a node's states end after the title, and lets both be nil
+	// if the node stayed in its place.
+	PlacesOnly bool
 }
 
 // HistoryPage is part of a book's history.

@@ -19,6 +19,8 @@ type Options struct {
 	CacheBytes int
 	// Clock defaults to time.Now.
 	Clock func() time.Time
+	// Embeddings, if they have a model, add meaning to searches.
+	Embeddings Embeddings
 }
 
 const defaultCacheBytes = 512 << 20
@@ -29,6 +31,8 @@ type Service struct {
 	store Store
 	cache *cache
 	clock func() time.Time
+	// embedder is nil without a model.
+	embedder *embedder
 }
 
 // New returns a service over store.
@@ -37,6 +41,7 @@ func New(store Store, options Options) *Service {
 	if s.clock == nil {
 		s.clock = time.Now
 	}
+	s.embedder = newEmbedder(options.Embeddings, s.clock)
 	return s
 }
 
@@ -46,17 +51,18 @@ func (s *Service) Now() book.Time { return book.TimeOf(s.clock()) }
 // Open returns the current version of a book: it holds every write that any
 // process had acknowledged when Open was called. A warm book costs one small query.
 func (s *Service) Open(ctx context.Context, slug string) (*book.Book, error) {
+	if err := s.checkRead(ctx, slug); err != nil {
+		return nil, err
+	}
 	warm := s.cache.acquire(slug)
 	defer s.cache.release(warm)
 	b, err := warm.current(ctx, s.store)
+	s.embedder.notice(b)
 	return b, s.explainMissing(ctx, slug, err)
 }
 
 // current catches the cached book up with the log.
 func (w *warmBook) current(ctx context.Context, log Log) (*book.Book, error) {
-	if err := book.CheckSlug(w.slug); err != nil {
-		return nil, err
-	}
 	have := w.book.Load()
 	if have == nil {
 		// Callers that arrive together share one load.
@@ -70,22 +76,22 @@ func (w *warmBook) current(ctx context.Context, log Log) (*book.Book, error) {
 }
 
 func (w *warmBook) catchUp(ctx context.Context, log Log, have *book.Book) (*book.Book, error) {
-	var version book.Version
-	if have != nil {
-		version = have.Version()
-	}
-	delta, err := log.CatchUp(ctx, w.slug, version)
+	delta, err := log.CatchUp(ctx, w.slug, versionOf(have))
 	if errors.Is(err, fault.NotFound) {
 		w.book.CompareAndSwap(have, nil)
 	}
 	if err != nil {
 		return nil, err
 	}
-	var next *book.Book
+	return w.advance(have, delta)
+}
+
+// advance applies what the store answered for have, which may be nil.
+func (w *warmBook) advance(have *book.Book, delta Delta) (next *book.Book, err error) {
 	switch {
 	case delta.Whole || have == nil:
 		next, err = book.Build(delta.Head, delta.Nodes)
-	case delta.Head.Version == version:
+	case delta.Head.Version == have.Version():
 		return have, nil
 	default:
 		next, err = have.Advance(delta.Head, delta.Changes)

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,10 +13,11 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/fault"
 )
 
-// Shelf lists all books, sorted bytewise by slug. A book's shelf number is its
+// Shelf lists the caller's books, sorted bytewise by slug. A book's shelf number is its
 // index plus one.
 func (s *Service) Shelf(ctx context.Context) ([]BookInfo, error) {
 	books, err := s.store.Books(ctx)
+	books = slices.DeleteFunc(books, func(b BookInfo) bool { return !Sees(ctx, b.Slug) })
 	slices.SortFunc(books, func(a, b BookInfo) int { return strings.Compare(a.Slug, b.Slug) })
 	return books, err
 }
@@ -44,7 +46,7 @@ func (s *Service) SlugOf(ctx context.Context, name string) (string, error) {
 func ListSlugs(books []BookInfo) string {
 	const most = 50
 	if len(books) == 0 {
-		return "The shelf is empty: create a book with init."
+		return "The shelf is empty."
 	}
 	var slugs []string
 	for _, b := range books[:min(most, len(books))] {
@@ -65,7 +67,15 @@ func (s *Service) explainMissing(ctx context.Context, slug string, err error) er
 	if listErr != nil {
 		return err
 	}
-	return fault.NotFound.Errorf("Book '%s' not found: it was never created or no longer exists. %s", slug, ListSlugs(books))
+	if !Sees(ctx, slug) {
+		// Unnamed, since the slug may come from the server's settings rather than from the caller.
+		return fault.NotFound.Errorf("Book not found. %s", ListSlugs(books))
+	}
+	err = fault.NotFound.Errorf("Book '%s' not found: it was never created or no longer exists. %s", slug, ListSlugs(books))
+	if len(books) == 0 {
+		return fault.CreateBook.After(err)
+	}
+	return err
 }
 
 // Create shelves b, with the nodes it has, as version 1 of a new book. Of w it
@@ -74,14 +84,17 @@ func (s *Service) Create(ctx context.Context, w Write, b *book.Book) error {
 	if b.Version().Number != 1 {
 		return fault.Invalid.Errorf("a new book must be at version 1: make it with book.New, then edit it with Write")
 	}
-	if err := book.CheckText("by", w.Actor.Name); err != nil {
+	if caller, _ := CallerOf(ctx); !Sees(ctx, b.Slug()) {
+		return fault.Forbidden.Errorf("this caller may create only these books: %s", strings.Join(caller.Books, ", "))
+	}
+	if err := cmp.Or(CheckWritable(ctx), checkWritableBook(ctx, b.Slug()), completeActor(ctx, b.Slug(), &w.Actor)); err != nil {
 		return err
 	}
 	first := Commit{Version: b.Version(), At: s.Now(), Tool: w.Tool, Author: w.Actor.Name}
 	archive := Archive{Book: b, Commits: Each([]Commit{first}), Snapshots: Each[Snapshot](nil)}
 	err := s.store.Install(ctx, archive, false)
 	if errors.Is(err, ErrInDoubt) {
-		err = persist(ctx, err, func() error {
+		err = retryWhileDown(ctx, err, func() error {
 			err := s.store.Install(ctx, archive, false)
 			if !errors.Is(err, fault.Conflict) {
 				return err
@@ -93,7 +106,7 @@ func (s *Service) Create(ctx context.Context, w Write, b *book.Book) error {
 		})
 	}
 	if errors.Is(err, fault.Conflict) {
-		return fault.Conflict.Errorf("Book '%s' already exists. Open it with select_book, or choose another slug.", b.Slug())
+		return fault.Advice{Step: fault.UseOtherBook, Book: b.Slug()}.After(fault.Conflict.Errorf("Book '%s' already exists. Choose another slug, or use that book.", b.Slug()))
 	}
 	return err
 }
@@ -101,7 +114,7 @@ func (s *Service) Create(ctx context.Context, w Write, b *book.Book) error {
 // Delete removes a book with its history and snapshots, and returns what it
 // held. Unless it is empty that needs force. Of w it reads Slug, Actor and DryRun.
 func (s *Service) Delete(ctx context.Context, w Write, force bool) (Usage, error) {
-	if err := book.CheckSlug(w.Slug); err != nil {
+	if err := s.admit(ctx, &w); err != nil {
 		return Usage{}, err
 	}
 	usage, err := s.store.Usage(ctx, w.Slug)
@@ -122,7 +135,7 @@ func (s *Service) Delete(ctx context.Context, w Write, force bool) (Usage, error
 		return usage, nil
 	}
 	if !force && usage.Nodes+usage.Entries+usage.Snapshots > 0 {
-		return Usage{}, fault.Conflict.Errorf("Book '%s' is not empty: %s. Pass force: true to delete it for good, or archive it with book_update.", w.Slug, usage)
+		return Usage{}, fault.ChangeBook.After(fault.Conflict.Errorf("Book '%s' is not empty: %s. Pass force: true to delete it for good, or archive it.", w.Slug, usage))
 	}
 	err = s.store.Delete(ctx, w.Slug, usage)
 	if errors.Is(err, ErrStale) {

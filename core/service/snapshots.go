@@ -29,6 +29,9 @@ func parseLabel(text string) (string, error) {
 
 // CreateSnapshot stores a copy of b, under a label unless that is "".
 func (s *Service) CreateSnapshot(ctx context.Context, b *book.Book, label string) (info SnapshotInfo, err error) {
+	if err := s.checkWrite(ctx, b.Slug()); err != nil {
+		return SnapshotInfo{}, err
+	}
 	if label != "" {
 		if label, err = parseLabel(label); err != nil {
 			return SnapshotInfo{}, err
@@ -41,19 +44,22 @@ func (s *Service) CreateSnapshot(ctx context.Context, b *book.Book, label string
 	if snapshot.At, err = s.store.SaveSnapshot(ctx, b.Slug(), snapshot); err != nil {
 		return SnapshotInfo{}, s.explainMissing(ctx, b.Slug(), explainSnapshotDoubt(err))
 	}
+	if err := checkNoPurge(ctx, s.store, b.Slug(), b.Version()); errors.Is(err, fault.Conflict) {
+		return SnapshotInfo{}, errors.Join(err, s.dropUnpurgedSnapshot(ctx, b.Slug(), snapshot.At))
+	}
 	return snapshot.SnapshotInfo, nil
 }
 
 func explainSnapshotDoubt(err error) error {
 	if errors.Is(err, ErrInDoubt) {
-		return fault.Unavailable.Errorf("it is unknown whether this took effect; once the database is back, check snapshot_list: %w", err)
+		return fault.ListSnapshots.After(fault.Unavailable.Errorf("it is unknown whether this took effect; once the database is back, check the snapshots: %w", err))
 	}
 	return err
 }
 
 // Snapshots lists a book's snapshots, oldest first.
 func (s *Service) Snapshots(ctx context.Context, slug string) ([]SnapshotInfo, error) {
-	if err := book.CheckSlug(slug); err != nil {
+	if err := s.checkRead(ctx, slug); err != nil {
 		return nil, err
 	}
 	snapshots, err := s.store.Snapshots(ctx, slug)
@@ -84,11 +90,11 @@ func (s *Service) FindSnapshot(ctx context.Context, slug, name string) (Snapshot
 			return SnapshotInfo{}, fault.Conflict.Errorf("Ambiguous label: %d snapshots are labelled %s. Pass a timestamp: %s.", len(found), book.Quote(name), newestOf(found))
 		}
 	}
-	next := "It has none; snapshot_create takes one."
+	next := "It has none."
 	if len(snapshots) > 0 {
-		next = "Pass a timestamp or label from snapshot_list: " + newestOf(snapshots) + "."
+		next = "Give a timestamp or label: " + newestOf(snapshots) + "."
 	}
-	return SnapshotInfo{}, fault.NotFound.Errorf("Snapshot %s not found in book '%s'. %s", book.Quote(name), slug, next)
+	return SnapshotInfo{}, fault.ListSnapshots.After(fault.NotFound.Errorf("Snapshot %s not found in book '%s'. %s", book.Quote(name), slug, next))
 }
 
 // newestOf names the last few snapshots, for a refusal.
@@ -114,6 +120,9 @@ func (i SnapshotInfo) String() string {
 
 // TagSnapshot sets or replaces the label of the snapshot with that name.
 func (s *Service) TagSnapshot(ctx context.Context, slug, name, label string) (SnapshotInfo, error) {
+	if err := s.checkWrite(ctx, slug); err != nil {
+		return SnapshotInfo{}, err
+	}
 	label, err := parseLabel(label)
 	if err != nil {
 		return SnapshotInfo{}, err
@@ -128,6 +137,9 @@ func (s *Service) TagSnapshot(ctx context.Context, slug, name, label string) (Sn
 
 // DeleteSnapshot removes the snapshot with that name. A labelled one needs force.
 func (s *Service) DeleteSnapshot(ctx context.Context, slug, name string, force bool) (SnapshotInfo, error) {
+	if err := s.checkWrite(ctx, slug); err != nil {
+		return SnapshotInfo{}, err
+	}
 	info, err := s.FindSnapshot(ctx, slug, name)
 	if err != nil {
 		return SnapshotInfo{}, err
@@ -140,6 +152,9 @@ func (s *Service) DeleteSnapshot(ctx context.Context, slug, name string, force b
 
 // OpenSnapshot returns the book that a snapshot holds.
 func (s *Service) OpenSnapshot(ctx context.Context, slug string, at book.Time) (*book.Book, error) {
+	if err := s.checkRead(ctx, slug); err != nil {
+		return nil, err
+	}
 	snapshot, err := s.store.LoadSnapshot(ctx, slug, at)
 	if err != nil {
 		return nil, err
@@ -150,9 +165,18 @@ func (s *Service) OpenSnapshot(ctx context.Context, slug string, at book.Time) (
 // RestoreSnapshot gives a book the nodes, title and depth limit of a snapshot, in
 // one commit that records what differs and can be undone.
 func (s *Service) RestoreSnapshot(ctx context.Context, w Write, at book.Time) (Written, error) {
+	current, err := s.Open(ctx, w.Slug)
+	if err != nil {
+		return Written{}, err
+	}
 	earlier, err := s.OpenSnapshot(ctx, w.Slug, at)
 	if err != nil {
 		return Written{}, err
 	}
-	return s.Write(ctx, w, func(tx *Tx) error { return tx.Restore(earlier) })
+	return s.Write(ctx, w, func(tx *Tx) error {
+		if err := checkNoPurge(ctx, tx.log, w.Slug, current.Version()); err != nil {
+			return err
+		}
+		return tx.Restore(earlier)
+	})
 }

@@ -15,8 +15,9 @@ import (
 // Event is a history entry with what it takes to tell it.
 type Event struct {
 	Entry
-	// Earlier and Later are the book before and after the commit. They are set
-	// for a move, unless it lies too far back to work them out cheaply.
+	// Earlier and Later are the book's tree before and after the commit: good for
+	// toc numbers, not for content. They are set for a move, unless it lies too far
+	// back to work them out cheaply.
 	Earlier, Later *book.Book
 	// Snapshots are the labels of the snapshots taken after this entry and before
 	// the next. They are set when the whole book's history is read newest first.
@@ -25,6 +26,9 @@ type Event struct {
 
 // mostRewound bounds the changes that are taken back to find a move's toc numbers.
 const mostRewound = 1000
+
+// PageBytes is a HistoryQuery's MaxBytes for a page that is to be shown.
+const PageBytes = 16 << 20
 
 // Timeline is History up to the version of b, as events, and their total.
 func (s *Service) Timeline(ctx context.Context, b *book.Book, q HistoryQuery) (events []Event, total int, err error) {
@@ -47,8 +51,8 @@ func (s *Service) Timeline(ctx context.Context, b *book.Book, q HistoryQuery) (e
 // Past yields the states that a node had before each of its changes, newest first.
 func (s *Service) Past(ctx context.Context, slug string, id book.ID) iter.Seq2[*book.Node, error] {
 	return func(yield func(*book.Node, error) bool) {
-		const atOnce = 20
-		for q := (HistoryQuery{Node: id, NewestFirst: true, Limit: atOnce}); ; q.Offset += atOnce {
+		q := HistoryQuery{Node: id, NewestFirst: true, Limit: 20, MaxBytes: PageBytes}
+		for {
 			page, err := s.History(ctx, slug, q)
 			if err != nil {
 				yield(nil, err)
@@ -59,12 +63,16 @@ func (s *Service) Past(ctx context.Context, slug string, id book.ID) iter.Seq2[*
 					return
 				}
 			}
-			if len(page.Entries) < atOnce {
+			q.Offset += len(page.Entries)
+			if len(page.Entries) == 0 || q.Offset >= page.Total {
 				return
 			}
 		}
 	}
 }
+
+// saysNothing reports whether a change was read for its places, and the node kept its own.
+func saysNothing(c book.Change) bool { return c.Node != book.Root && c.Latest() == nil }
 
 // placeMoves rewinds b commit by commit, since history holds order keys and not positions.
 func (s *Service) placeMoves(ctx context.Context, b *book.Book, events []Event) error {
@@ -79,7 +87,7 @@ func (s *Service) placeMoves(ctx context.Context, b *book.Book, events []Event) 
 	if len(moves) == 0 {
 		return nil
 	}
-	page, err := s.History(ctx, b.Slug(), HistoryQuery{FromVersion: oldest, ToVersion: b.Version().Number, NewestFirst: true, Limit: mostRewound})
+	page, err := s.History(ctx, b.Slug(), HistoryQuery{FromVersion: oldest, ToVersion: b.Version().Number, NewestFirst: true, Limit: mostRewound, PlacesOnly: true})
 	if err != nil {
 		return err
 	}
@@ -90,7 +98,7 @@ func (s *Service) placeMoves(ctx context.Context, b *book.Book, events []Event) 
 		if !endsCommit {
 			continue
 		}
-		earlier, err := b.Rewind(entry.Version-1, changes)
+		earlier, err := b.Rewind(entry.Version-1, slices.DeleteFunc(changes, saysNothing))
 		if err != nil {
 			return fault.Unavailable.Errorf("the history of book '%s' does not lead to its nodes; run `outline-mcp doctor`: %w", b.Slug(), err)
 		}
@@ -116,6 +124,7 @@ func (s *Service) placeSnapshots(ctx context.Context, slug string, events []Even
 	if events[0].Version == 1 {
 		beyond = HistoryQuery{Since: events[0].At + 1, Limit: 1}
 	}
+	beyond.PlacesOnly = true
 	next, err := s.History(ctx, slug, beyond)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
@@ -37,7 +38,10 @@ func (tx *Tx) pin(ref string, resolve func(string) (*book.Node, error)) (*book.N
 		if n := tx.Base().Node(id); n != nil {
 			return n, nil
 		}
-		return nil, fault.Conflict.Errorf("another writer has just removed the node %s (id: %s). Run toc to see the book as it is now.", book.Quote(ref), id)
+		return nil, fault.SeeContents.After(fault.Conflict.Errorf("another writer has just removed the node %s (id: %s).", book.Quote(ref), id))
+	}
+	if err := context.Cause(tx.ctx); err != nil {
+		return nil, err
 	}
 	n, err := resolve(ref)
 	if err != nil {
@@ -52,29 +56,41 @@ func (tx *Tx) pin(ref string, resolve func(string) (*book.Node, error)) (*book.N
 
 func (tx *Tx) checkVersionExists() error {
 	if current := tx.Base().Version().Number; tx.ifVersion < 0 || tx.ifVersion > current {
-		return fault.Conflict.Errorf("if_version %d is no version of book '%s', which is at version %d. Read the node again with node_get.", tx.ifVersion, tx.Base().Slug(), current)
+		return fault.ReadNode.After(fault.Conflict.Errorf("if_version %d is no version of book '%s', which is at version %d.", tx.ifVersion, tx.Base().Slug(), current))
 	}
 	return nil
 }
 
 func (tx *Tx) unchanged(n *book.Node, err error) (*book.Node, error) {
 	if err == nil && tx.ifVersion > 0 && n.Version > tx.ifVersion {
-		return nil, fault.Conflict.Errorf("%s. %s (id: %s) changed in version %d, after if_version %d. Read it again with node_get, then retry.",
-			tx.Base().Number(n.ID), book.OneLine(n.Title), n.ID, n.Version, tx.ifVersion)
+		return nil, fault.ReadNode.After(fault.Conflict.Errorf("%s. %s (id: %s) changed in version %d, after if_version %d.",
+			tx.Base().Number(n.ID), book.OneLine(n.Title), n.ID, n.Version, tx.ifVersion))
 	}
 	return n, err
 }
 
-// checkRemovals keeps a removal from taking descendants that the caller has not seen.
-func (tx *Tx) checkRemovals(changes []book.Change) error {
+// checkUnchanged holds every changed node to if_version, however the edit named it.
+func (tx *Tx) checkUnchanged(changes []book.Change) error {
 	for _, c := range changes {
-		if c.Before != nil && c.After == nil {
-			if _, err := tx.unchanged(c.Before, nil); err != nil {
-				return err
-			}
+		if c.Before == nil || tx.onlyLosesLinksToRemoved(c) {
+			continue
+		}
+		if _, err := tx.unchanged(c.Before, nil); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// onlyLosesLinksToRemoved reports whether a change is the side effect of a removal.
+func (tx *Tx) onlyLosesLinksToRemoved(c book.Change) bool {
+	if c.After == nil || book.Differing(c.Before, c.After) != book.FieldLinks {
+		return false
+	}
+	kept := slices.DeleteFunc(slices.Clone(c.Before.Links), func(l book.Link) bool {
+		return tx.Base().Node(l.Target) != nil && tx.Book().Node(l.Target) == nil
+	})
+	return slices.Equal(kept, c.After.Links)
 }
 
 // checkNumber refuses a toc number that named another node at ifVersion.
@@ -84,11 +100,11 @@ func (tx *Tx) checkNumber(ref string, n *book.Node) error {
 		return nil
 	}
 	if tx.seen == nil {
-		changes, err := tx.changes(HistoryQuery{FromVersion: tx.ifVersion + 1})
+		changes, err := tx.changes(HistoryQuery{FromVersion: tx.ifVersion + 1, PlacesOnly: true})
 		if err != nil {
 			return err
 		}
-		if tx.seen, err = b.Rewind(tx.ifVersion, changes); err != nil {
+		if tx.seen, err = b.Rewind(tx.ifVersion, slices.DeleteFunc(changes, saysNothing)); err != nil {
 			return err
 		}
 	}
@@ -100,7 +116,7 @@ func (tx *Tx) checkNumber(ref string, n *book.Node) error {
 	if then != nil {
 		meant = fmt.Sprintf("%s (id: %s)", book.Quote(then.Title), then.ID)
 	}
-	return fault.Conflict.Errorf("toc number %s now names %s, but at if_version %d it named %s. Run toc again, or use the id.", number, book.Quote(n.Title), tx.ifVersion, meant)
+	return fault.SeeContents.After(fault.Conflict.Errorf("toc number %s now names %s, but at if_version %d it named %s. Use the id.", number, book.Quote(n.Title), tx.ifVersion, meant))
 }
 
 // changes reads history up to the version being edited, oldest first.
@@ -132,14 +148,17 @@ func (s *Service) explainElsewhere(ctx context.Context, slug string, err error) 
 		return err
 	}
 	ref := book.ParseReference(failed.ref)
+	if ref.Slug != "" && !Sees(ctx, ref.Slug) {
+		return s.explainMissing(ctx, ref.Slug, err)
+	}
 	if !ref.Prefix.Valid() || ref.Slug != "" {
 		return err
 	}
 	found, _ := s.Locate(ctx, failed.ref) // only a hint; the refusal stands without it
 	for _, hit := range found {
 		if other := hit.Book.Slug(); other != slug {
-			return fmt.Errorf("%w That id is in book '%s', as %s. %s: pass book: %q, or call select_book with it",
-				err, other, hit.Book.Number(hit.Node.ID), book.OneLine(hit.Node.Title), other)
+			err = fmt.Errorf("%w That id is in book '%s', as %s. %s.", err, other, hit.Book.Number(hit.Node.ID), book.OneLine(hit.Node.Title))
+			return fault.Advice{Step: fault.UseOtherBook, Book: other}.After(err)
 		}
 	}
 	return err

@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -16,7 +15,7 @@ type Write struct {
 	Tool  string
 	Actor book.Actor
 	// IfVersion, unless 0, is the book version that the caller last saw. The
-	// write is refused if a node that it targets or removes changed after that,
+	// write is refused if a node that it changes changed after that,
 	// or if a toc number then named another node.
 	IfVersion int64
 	// DryRun does everything but commit.
@@ -30,12 +29,15 @@ type Written struct {
 	// Version is the number of the book's version in the store: After's, or
 	// Before's for a dry run.
 	Version int64
+	// Revised are the protected nodes whose update became, or already was, a
+	// pending revision. Drafted are the new nodes that protection made drafts.
+	Revised, Drafted []book.ID
 }
 
 // How long, and how often, a write asks a lost database what became of its commit.
 const (
-	doubtPatience = 15 * time.Second
-	doubtPause    = 100 * time.Millisecond
+	doubtTimeout = 15 * time.Second
+	doubtPause   = 100 * time.Millisecond
 )
 
 // Write is the one path by which a book changes: catch up, edit, check, commit.
@@ -46,11 +48,10 @@ const (
 // So edit must only set its results, never add to them, and must reach the store
 // through tx alone.
 func (s *Service) Write(ctx context.Context, w Write, edit func(tx *Tx) error) (Written, error) {
-	if w.Actor.Name = strings.TrimSpace(w.Actor.Name); w.Actor.Name != "" {
-		if err := book.CheckLine("by", w.Actor.Name); err != nil {
-			return Written{}, err
-		}
+	if err := s.admit(ctx, &w); err != nil {
+		return Written{}, err
 	}
+
 	warm := s.cache.acquire(w.Slug)
 	defer s.cache.release(warm)
 	if err := warm.writing.take(ctx); err != nil {
@@ -69,13 +70,14 @@ func (s *Service) Write(ctx context.Context, w Write, edit func(tx *Tx) error) (
 		err = run.takeTurn(ctx)
 	}
 	if errors.Is(err, ErrInDoubt) {
-		err = run.settle(ctx, err)
+		err = run.resolveDoubt(ctx, err)
 	}
 	if err != nil {
 		return Written{}, s.explainElsewhere(ctx, w.Slug, err)
 	}
 	if !w.DryRun {
 		warm.publish(run.result.Before, run.result.After)
+		s.embedder.noticeWrite(run.result.After)
 	}
 	return run.result, nil
 }
@@ -106,16 +108,21 @@ func (w *writer) attempt(ctx context.Context, log Log) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.checkRemovals(changes); err != nil {
+	if err := tx.checkUnchanged(changes); err != nil {
 		return err
 	}
 	w.result = Written{Before: w.base, After: next, Changes: changes, Version: w.base.Version().Number}
-	if w.DryRun || len(changes) == 0 {
+	w.result.Revised, w.result.Drafted = tx.HeldForReview()
+	if len(changes) == 0 {
 		return nil
+	}
+	if w.DryRun {
+		return w.service.checkCommit(ctx, log, w.base, next, changes)
 	}
 	w.sent, w.result.Version = next.Version(), next.Version().Number
 	commit := Commit{Version: next.Version(), At: now, Tool: w.Tool, Author: w.Actor.Name, Changes: changes}
-	if err = log.Commit(ctx, w.base.Version(), InfoOf(next), commit); errors.Is(err, ErrStale) {
+	err = log.Commit(ctx, w.base.Version(), InfoOf(next), commit)
+	if errors.Is(err, ErrStale) {
 		w.sent = book.Version{}
 	}
 	return err
@@ -151,25 +158,25 @@ func (w *writer) resend(ctx context.Context, log Log) error {
 	return log.Commit(ctx, r.Before.Version(), InfoOf(r.After), commit)
 }
 
-// settle finds out what became of a commit whose connection was lost, and
+// resolveDoubt finds out what became of a commit whose connection was lost, and
 // completes the write exactly once.
-func (w *writer) settle(ctx context.Context, err error) error {
-	err = persist(ctx, err, func() error { return w.takeTurn(ctx) })
+func (w *writer) resolveDoubt(ctx context.Context, err error) error {
+	err = retryWhileDown(ctx, err, func() error { return w.takeTurn(ctx) })
 	if err != nil && w.sent != (book.Version{}) && !errors.Is(err, fault.NotFound) {
-		return fault.Unavailable.Errorf("it is unknown whether this write was stored; once the database is back, check book_history before sending it again: %w", err)
+		return fault.SeeHistory.After(fault.Unavailable.Errorf("it is unknown whether this write was stored; once the database is back, check the history before sending it again: %w", err))
 	}
 	return err
 }
 
-// persist repeats try, at first without a pause, while the store stays out of reach.
-func persist(ctx context.Context, err error, try func() error) error {
-	patience := time.NewTimer(doubtPatience)
-	defer patience.Stop()
+// retryWhileDown repeats try, at first without a pause, while the store stays out of reach.
+func retryWhileDown(ctx context.Context, err error, try func() error) error {
+	timeout := time.NewTimer(doubtTimeout)
+	defer timeout.Stop()
 	for pause := time.Duration(0); errors.Is(err, ErrInDoubt) || errors.Is(err, fault.Unavailable); pause = doubtPause {
 		select {
 		case <-time.After(pause):
 			err = try()
-		case <-patience.C:
+		case <-timeout.C:
 			return err
 		case <-ctx.Done():
 			return err

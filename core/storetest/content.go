@@ -17,7 +17,7 @@ func fullNode(parent book.ID, position int, text string) *book.Node {
 		Links:      []book.Link{{Rel: text, Target: parent}, {Rel: "dangling", Target: book.NewID()}},
 		Proposal: &book.Proposal{
 			Title: new("pt" + text), Body: new("pb" + text), Properties: map[string]string{"pp": text},
-			PropertiesPatch: map[string]string{text: "patch"}, Base: "base", By: "by" + text, Note: "note" + text, At: epoch + 1,
+			PropertiesPatch: map[string]string{text: "patch"}, Base: "base", By: "by" + text, Person: true, Note: "note" + text, At: epoch + 1,
 		},
 		Anchors:   []book.Anchor{{Target: text, Fingerprint: "fingerprint", Scheme: "scheme", Repository: "repository"}},
 		Origin:    &book.Origin{Source: "source", Path: text, Headings: []string{text, "second"}, Occurrence: 2, Hash: "hash"},

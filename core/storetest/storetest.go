@@ -34,6 +34,8 @@ func Run(t *testing.T, open func(t *testing.T) service.Store) {
 
 		{"HistoryIsFilteredOrderedAndPaged", historyIsFilteredOrderedAndPaged},
 		{"MovedInHistoryIsForDisplay", movedInHistoryIsForDisplay},
+		{"HistoryOfLargeNodesIsKept", historyOfLargeNodesIsKept},
+		{"HistoryHintsLoseNothing", historyHintsLoseNothing},
 
 		{"SnapshotKeysRise", snapshotKeysRise},
 		{"SnapshotsAreLabelledAndDeleted", snapshotsAreLabelledAndDeleted},

@@ -21,25 +21,56 @@ func Unified(beforeName, afterName, before, after string, context int) string {
 	return "--- " + beforeName + "\n+++ " + afterName + "\n" + hunks
 }
 
-// Hunks returns the hunks that turn before into after, laid out as by diff -U,
-// or "" if the lines are the same. Each non-empty side is first given a final
+// Hunks returns Lines as text.
+func Hunks(before, after string, context int) string { return Text(Lines(before, after, context)) }
+
+// Kind says what a line of a comparison is.
+type Kind string
+
+// The kinds. Lines gives the first four, and package report adds the others.
+const (
+	Unchanged Kind = ""
+	Added     Kind = "added"
+	Removed   Kind = "removed"
+	Hunk      Kind = "hunk"
+	Changed   Kind = "changed"
+	Label     Kind = "label"
+	Header    Kind = "header" // --- and +++
+)
+
+// Line is one line of a comparison as it is printed, with its mark and without its newline.
+type Line struct {
+	Kind Kind
+	Text string
+}
+
+// Text prints lines, each with a newline.
+func Text(lines []Line) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(line.Text + "\n")
+	}
+	return text.String()
+}
+
+// Lines returns the hunks that turn before into after, laid out as by diff -U,
+// or none if the lines are the same. Each non-empty side is first given a final
 // newline, so that appending a line does not show the old last one as changed.
-func Hunks(before, after string, context int) string {
+func Lines(before, after string, context int) (lines []Line) {
 	if before == after {
-		return ""
+		return nil
 	}
 	old, now := splitLines(before), splitLines(after)
 	context = max(0, min(context, len(old)))
-	var out strings.Builder
 	for edits := findEdits(old, now); len(edits) > 0; {
 		joined := 1
 		for joined < len(edits) && edits[joined].old.from-edits[joined-1].old.to <= 2*context {
 			joined++
 		}
-		writeHunk(&out, old, now, edits[:joined], context)
+		lines = append(lines, hunkLines(old, now, edits[:joined], context)...)
 		edits = edits[joined:]
 	}
-	return out.String()
+	return lines
 }
 
 func splitLines(text string) []string {
@@ -79,24 +110,23 @@ func findEdits(old, now []string) (edits []edit) {
 	return edits
 }
 
-func writeHunk(out *strings.Builder, old, now []string, edits []edit, context int) {
-	write := func(mark byte, lines []string) {
-		for _, line := range lines {
-			out.WriteByte(mark)
-			out.WriteString(line)
-			out.WriteByte('\n')
-		}
-	}
+func hunkLines(old, now []string, edits []edit, context int) []Line {
 	first, last := edits[0], edits[len(edits)-1]
 	lead, trail := min(context, first.old.from), min(context, len(old)-last.old.to)
-	fmt.Fprintf(out, "@@ -%s +%s @@\n",
-		lineRange{first.old.from - lead, last.old.to + trail}, lineRange{first.now.from - lead, last.now.to + trail})
+	lines := []Line{{Hunk, fmt.Sprintf("@@ -%s +%s @@",
+		lineRange{first.old.from - lead, last.old.to + trail}, lineRange{first.now.from - lead, last.now.to + trail})}}
+	add := func(kind Kind, mark string, texts []string) {
+		for _, text := range texts {
+			lines = append(lines, Line{kind, mark + text})
+		}
+	}
 	at := first.old.from - lead
 	for _, e := range edits {
-		write(' ', old[at:e.old.from])
-		write('-', old[e.old.from:e.old.to])
-		write('+', now[e.now.from:e.now.to])
+		add(Unchanged, " ", old[at:e.old.from])
+		add(Removed, "-", old[e.old.from:e.old.to])
+		add(Added, "+", now[e.now.from:e.now.to])
 		at = e.old.to
 	}
-	write(' ', old[at:at+trail])
+	add(Unchanged, " ", old[at:at+trail])
+	return lines
 }

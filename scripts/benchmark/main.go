@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/outlinemcp/outline-mcp/scripts/benchmark/internal/outline"
+	"github.com/outlinemcp/outline-mcp/scripts/benchmark/internal/replay"
 	"github.com/outlinemcp/outline-mcp/scripts/benchmark/internal/retrieval"
 	"github.com/outlinemcp/outline-mcp/scripts/benchmark/internal/speed"
 )
@@ -26,7 +27,15 @@ type mode struct {
 var modes = []mode{
 	{"code", "", "code outlines of rxjs, beside ast-grep; needs npm", outline.Run},
 	{"speed", "[-calls N]", "how the cost of a call grows with the book", speed.Run},
-	{"retrieval", "DIR", "how well search ranks the labelled sets in DIR", retrieval.Run},
+	{"release", "BINARY", "single calls beside those of another binary", speed.RunBesideRelease},
+	{"tokens", "[-calls N]", "a read with a personal token, against the shared one", speed.RunTokens},
+	{"appends", "BINARY", "2,000 appends to a large note, beside another binary", speed.RunAppends},
+	{"hooks", "[-only SET]", "what a hook costs, against --version", speed.RunHooks},
+	{"folders", "[-rounds N]", "folder books of 1,000 and 10,000 files", speed.RunFolders},
+	{"follow", "[-rounds N]", "following anchors, and hooks, among 10,000 files", speed.RunFollow},
+	{"replay", "[-commit N] [-v]", "where anchors are found after this repository's history", replay.Run},
+	{"retrieval", "[-meaning] [-over BOOK] DIR", "how well search and recall rank the labelled sets in DIR", retrieval.Run},
+	{"meaning", "[-only PART]", "what search by meaning costs", speed.RunMeaning},
 }
 
 func main() {

@@ -1,29 +1,42 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
+
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
 
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
-	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools"
+	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
-type callerKey struct{}
+type connectionKey struct{}
 
-// withCaller is how a transport tells the tools what it knows of a caller.
-func withCaller(ctx context.Context, caller tools.Caller) context.Context {
-	return context.WithValue(ctx, callerKey{}, caller)
+// withConnection is how a transport tells the tools how their calls arrive.
+func withConnection(ctx context.Context, connection call.Connection) context.Context {
+	return context.WithValue(ctx, connectionKey{}, connection)
 }
 
-// callerOf completes the transport's caller with the client's name.
-func (s *Server) callerOf(ctx context.Context) tools.Caller {
-	caller, _ := ctx.Value(callerKey{}).(tools.Caller)
+func connectionOf(ctx context.Context) call.Connection {
+	connection, _ := ctx.Value(connectionKey{}).(call.Connection)
+	return connection
+}
+
+// withCaller names the caller after the client, and holds it to the server's
+// options. Limits that the context has already stay.
+func (s *Server) withCaller(ctx context.Context) context.Context {
+	caller, _ := service.CallerOf(ctx)
 	caller.ReadOnly = caller.ReadOnly || s.options.ReadOnly
-	if caller.Name = clientName(ctx); book.CheckLine("name", caller.Name) != nil {
-		caller.Name = s.options.User
+	caller.Name = clientName(ctx)
+	if book.CheckName("name", caller.Name) != nil {
+		caller.Name = ""
 	}
-	return caller
+	if !overHTTP(ctx) {
+		caller.Name = cmp.Or(caller.Name, s.options.User)
+	}
+	return service.WithCaller(ctx, caller)
 }
 
 func clientName(ctx context.Context) string {
@@ -31,7 +44,7 @@ func clientName(ctx context.Context) string {
 		return info.ClientInfo.Name
 	}
 	if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
-		return session.GetClientInfo().Name
+		return cmp.Or(session.GetClientInfo().Name, clientOfSession(ctx))
 	}
-	return ""
+	return clientOfSession(ctx)
 }

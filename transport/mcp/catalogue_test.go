@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/args"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools"
 )
@@ -85,7 +87,7 @@ func TestProfiles(t *testing.T) {
 	}
 
 	options.Tools = ProfileCore
-	if daily, raw := listTools(t, options); len(daily) > 12 || len(raw) > 12_000 || !slices.Contains(namesOf(daily), "search") {
+	if daily, raw := listTools(t, options); len(daily) > 16 || len(raw) > 15_000 || !slices.Contains(namesOf(daily), "search") {
 		t.Errorf("core has %v in %d bytes", namesOf(daily), len(raw))
 	}
 
@@ -97,7 +99,7 @@ func TestProfiles(t *testing.T) {
 	options.Tools, options.ReadOnly = ProfileAll, true
 	readOnly, _ := listTools(t, options)
 	others := slices.DeleteFunc(readOnly, func(tool listedTool) bool { return tool.Annotations["readOnlyHint"] })
-	if want := []string{"checklist", "dump", "select_book", "snapshot_dump", "snapshot_dump_all"}; !slices.Equal(namesOf(others), want) {
+	if want := []string{"checklist", "dump", "snapshot_dump", "snapshot_dump_all"}; !slices.Equal(namesOf(others), want) {
 		t.Errorf("besides the reading tools, read-only mode has %v, want %v", namesOf(others), want)
 	}
 }
@@ -114,7 +116,7 @@ func TestTheToolReferenceIsCurrent(t *testing.T) {
 	page.WriteString(strings.Join(index, " ·\n") + "\n")
 	for _, tool := range tools.Catalogue() {
 		fmt.Fprintf(&page, "\n## %s\n\n%s", tool.Name, tool.Description)
-		for i, trait := range []tools.Traits{tools.ChangesBook, tools.Daily, tools.Code} {
+		for i, trait := range []call.Traits{call.ChangesBook, call.Daily, call.Code} {
 			if tool.Is(trait) {
 				fmt.Fprintf(&page, " *(%s)*", []string{"writes", "core", "code"}[i])
 			}

@@ -18,8 +18,10 @@ require (
 )
 
 require (
+	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
 	github.com/goccy/go-yaml v1.19.2 // indirect
 	github.com/yuin/goldmark/v2 v2.1.16 // indirect
+	golang.org/x/sys v0.50.0 // indirect
 )
 
 require (

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,10 +12,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
-
-	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools"
 )
 
 const (
@@ -34,13 +35,14 @@ type HTTPHandler struct {
 	endStreams context.CancelFunc
 }
 
-// HTTPHandler returns a new handler, which must be closed. Callers with different
-// rights need different Servers, so that they share no session.
+// HTTPHandler returns a new handler, which must be closed. A request's context may
+// hold a service.Caller, and its path value "book" names a default book. Callers
+// with different rights need different accounts or Servers, so that they share no session.
 func (s *Server) HTTPHandler() *HTTPHandler {
 	h := &HTTPHandler{selections: newSelections(maxSelections)}
 	h.closed, h.endStreams = context.WithCancel(context.Background())
 	h.library = server.NewStreamableHTTPServer(s.protocol,
-		server.WithSessionIdManager(sessionIDs{}),
+		server.WithSessionIdManagerResolver(sessionIDs{}),
 		server.WithSessionIdleTTL(sessionIdle),
 		server.WithHeartbeatInterval(streamHeartbeat),
 		server.WithMaxRequestBodyBytes(maxRequestBytes),
@@ -59,11 +61,15 @@ func (h *HTTPHandler) Close() {
 }
 
 func (h *HTTPHandler) identify(ctx context.Context, r *http.Request) context.Context {
-	caller := tools.Caller{Book: strings.TrimSpace(r.URL.Query().Get("book"))}
-	if id := sessionOf(r); id != "" {
-		caller.Selection = h.selections.of(id)
+	connection := call.Connection{Book: cmp.Or(strings.TrimSpace(r.URL.Query().Get("book")), r.PathValue("book"))}
+	for _, list := range r.URL.Query()["also"] {
+		connection.Also = append(connection.Also, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
 	}
-	return withCaller(ctx, caller)
+	id := sessionOf(r)
+	if id != "" {
+		connection.Selection = h.selections.of(id)
+	}
+	return withConnection(withSessionClient(ctx, holderOf(id).client), connection)
 }
 
 func (h *HTTPHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -79,8 +85,11 @@ func (h *HTTPHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.Method != http.MethodGet && r.Method != http.MethodDelete:
 		w.Header().Set("Allow", "GET, POST, DELETE")
 		http.Error(w, "MCP messages are sent with POST.", http.StatusMethodNotAllowed)
+	case session == "" && r.Method == http.MethodGet:
+		w.Header().Set("Allow", "POST")
+		http.Error(w, "There is no event stream without the Mcp-Session-Id that initialize gave. The pages for a browser are at /ui/.", http.StatusMethodNotAllowed)
 	case session == "" && !isModern(r):
-		http.Error(w, r.Method+" needs the Mcp-Session-Id that initialize gave. The pages for a browser are at /ui/.", http.StatusBadRequest)
+		http.Error(w, "DELETE needs the Mcp-Session-Id that initialize gave.", http.StatusBadRequest)
 	case r.Method == http.MethodGet:
 		h.stream(w, r)
 	default:
@@ -102,13 +111,29 @@ func (h *HTTPHandler) post(w http.ResponseWriter, r *http.Request, session strin
 		refuse(w, http.StatusBadRequest, "the request did not arrive whole: send it again")
 		return
 	}
-	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
-		refuse(w, http.StatusBadRequest, "JSON-RPC batches are not supported: send one message in each request")
+	switch {
+	case isBatch(body):
+		h.batch(w, r, session, body)
+	case hasNullID(body):
+		refuse(w, http.StatusBadRequest, nullIDRefusal)
+	default:
+		h.message(w, r, session, body)
+	}
+}
+
+func (h *HTTPHandler) message(w http.ResponseWriter, r *http.Request, session string, body []byte) {
+	ctx, body, err := setArgumentsAside(r.Context(), body)
+	if err != nil {
+		refuse(w, http.StatusRequestEntityTooLarge, err.Error())
 		return
 	}
-	r.Body = io.NopCloser(bytes.NewReader(body))
+	r = r.WithContext(ctx)
+	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
 	var envelope struct {
 		Method protocol.MCPMethod `json:"method"`
+		Params struct {
+			ClientInfo struct{ Name string } `json:"clientInfo"`
+		} `json:"params"`
 	}
 	_ = json.Unmarshal(body, &envelope) // the library answers a malformed message
 	if envelope.Method == protocol.MethodNotificationCancelled && session == "" {
@@ -116,6 +141,12 @@ func (h *HTTPHandler) post(w http.ResponseWriter, r *http.Request, session strin
 		// session a client cancels by closing the connection.
 		w.WriteHeader(http.StatusAccepted)
 		return
+	}
+	if envelope.Method == protocol.MethodInitialize {
+		r = r.WithContext(withSessionClient(r.Context(), envelope.Params.ClientInfo.Name))
+	}
+	if envelope.Method == protocol.MethodToolsCall {
+		w = toolReplyWriter{w}
 	}
 	h.call(w, r)
 }
@@ -125,7 +156,7 @@ func (h *HTTPHandler) call(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	h.library.ServeHTTP(w, r.WithContext(ctx))
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) && w.Header().Get("Content-Type") == "" {
-		refuse(w, http.StatusGatewayTimeout, "the call ran over the limit of 5 minutes; if it was a write, check book_history before sending it again")
+		refuse(w, http.StatusGatewayTimeout, "the call ran over the limit of 5 minutes; if it was a write, check whether it took effect before sending it again")
 	}
 }
 

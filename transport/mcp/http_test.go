@@ -261,7 +261,7 @@ func TestHTTPStatuses(t *testing.T) {
 		"an unknown revision":  {known.send(http.MethodPost, ping, "MCP-Protocol-Version", "1999-01-01"), http.StatusBadRequest},
 		"a notification":       {known.post("notifications/initialized", "", ""), http.StatusAccepted},
 		"PUT":                  {known.send(http.MethodPut, ping), http.StatusMethodNotAllowed},
-		"GET, no session":      {nobody.send(http.MethodGet, ""), http.StatusBadRequest},
+		"GET, no session":      {nobody.send(http.MethodGet, ""), http.StatusMethodNotAllowed},
 		"DELETE, no session":   {nobody.send(http.MethodDelete, ""), http.StatusBadRequest},
 		"GET, session-less":    {modern.send(http.MethodGet, ""), http.StatusMethodNotAllowed},
 		"DELETE, session-less": {modern.send(http.MethodDelete, ""), http.StatusMethodNotAllowed},
@@ -272,9 +272,24 @@ func TestHTTPStatuses(t *testing.T) {
 	}
 }
 
-func TestHTTPBatchIsRefusedByName(t *testing.T) {
-	response := withSession(t, httpFixture(t, nil)).send(http.MethodPost, ` [{"jsonrpc":"2.0","id":1,"method":"ping"}]`)
-	if response.Code != http.StatusBadRequest || !strings.Contains(response.Body.String(), "batches are not supported") {
-		t.Errorf("status %d: %s", response.Code, response.Body)
+func TestHTTPBatchesBelongToTheRevisionsThatHaveThem(t *testing.T) {
+	const batch = ` [{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"shelf"}},{"jsonrpc":"2.0","id":null,"method":"ping"}]`
+	caller := withSession(t, httpFixture(t, nil))
+	for _, test := range []struct {
+		body, revision string
+		status         int
+		reply          string
+	}{
+		{batch, "2025-03-26", http.StatusOK, `[{"jsonrpc":"2.0","id":1,"result":{"isError":false,`},
+		{batch, "2025-03-26", http.StatusOK, "not null"},
+		{batch, "2025-06-18", http.StatusBadRequest, "no JSON-RPC batches"},
+		{`[]`, "2025-03-26", http.StatusBadRequest, "1 to 100"},
+		{`[{"jsonrpc":"2.0","method":"notifications/initialized"}]`, "2025-03-26", http.StatusAccepted, ""},
+		{`{"jsonrpc":"2.0","id":null,"method":"ping"}`, "2025-06-18", http.StatusBadRequest, "not null"},
+	} {
+		response := caller.send(http.MethodPost, test.body, "Mcp-Protocol-Version", test.revision)
+		if response.Code != test.status || !strings.Contains(response.Body.String(), test.reply) {
+			t.Errorf("%s under %s: status %d: %s", test.body, test.revision, response.Code, response.Body)
+		}
 	}
 }

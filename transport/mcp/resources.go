@@ -8,11 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/outlinemcp/outline-mcp/core/fault"
-	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools"
 )
 
 var (
@@ -37,7 +38,7 @@ func (s *Server) instructions() string {
 	if s.options.ReadOnly {
 		text += "\nThis server is read-only: the tools that write are not offered.\n"
 	}
-	if slices.ContainsFunc(s.offered, func(t tools.Tool) bool { return t.Is(tools.Code) }) {
+	if slices.ContainsFunc(s.offered, func(t call.Tool) bool { return t.Is(call.Code) }) {
 		text += "\n" + codeInstructions
 	}
 	return text
@@ -59,10 +60,24 @@ func (s *Server) addResources() {
 	if s.options.Tools == ProfileCode {
 		return
 	}
-	s.addGuide("keeping-a-book", "Keeping a book", "How to shape a book, write notes and keep them true.", keepingABook)
-	s.addGuide("snapshot-workflow", "Snapshots", "How to take, label, compare, restore and export snapshots.", snapshotWorkflow)
+	s.addGuide("keeping-a-book", "Keeping a book", "How to shape a book, write notes and keep them true.", s.withoutAbsentTools(keepingABook))
+	if s.options.Tools != ProfileCore {
+		s.addGuide("snapshot-workflow", "Snapshots", "How to take, label, compare, restore and export snapshots.", snapshotWorkflow)
+	}
 	s.addTemplate("outline://book/{slug}", "book", "A book's table of contents and injected rules.", "select_book")
 	s.addTemplate("outline://book/{slug}/node/{id}", "node", "One node in full, by id or toc number.", "node_get")
+}
+
+// withoutAbsentTools drops the lines of a guide that name a tool which this server lacks.
+func (s *Server) withoutAbsentTools(guide string) string {
+	absent := slices.DeleteFunc(ToolNames(), s.env.Offers)
+	var kept strings.Builder
+	for line := range strings.Lines(guide) {
+		if !slices.ContainsFunc(absent, func(tool string) bool { return strings.Contains(line, "`"+tool+"`") }) {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
 }
 
 func markdown(uri, text string) []protocol.ResourceContents {
@@ -80,7 +95,7 @@ func (s *Server) addGuide(name, title, description, text string) {
 
 // addTemplate serves a template with what a reading tool answers.
 func (s *Server) addTemplate(pattern, name, description, tool string) {
-	reader := s.offered[slices.IndexFunc(s.offered, func(t tools.Tool) bool { return t.Name == tool })]
+	reader := s.offered[slices.IndexFunc(s.offered, func(t call.Tool) bool { return t.Name == tool })]
 	template := protocol.NewResourceTemplate(pattern, name, protocol.WithTemplateDescription(description), protocol.WithTemplateMIMEType(markdownType))
 	s.protocol.AddResourceTemplate(template, func(ctx context.Context, request protocol.ReadResourceRequest) ([]protocol.ResourceContents, error) {
 		variable := func(name string) string {
@@ -94,7 +109,7 @@ func (s *Server) addTemplate(pattern, name, description, tool string) {
 		if err != nil {
 			return nil, err
 		}
-		answer := reader.Run(ctx, s.env, tools.Caller{ReadOnly: true, Browsing: true}, arguments)
+		answer := reader.Run(ctx, s.env, call.Connection{Browsing: true}, arguments)
 		if answer.Cause != nil {
 			return nil, resourceError(ctx, answer.Cause)
 		}

@@ -7,13 +7,15 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
-	"sync"
+
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/code"
+	"github.com/outlinemcp/outline-mcp/core/delivery"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/mdimport"
 	"github.com/outlinemcp/outline-mcp/core/service"
@@ -64,15 +66,24 @@ type Options struct {
 	User string
 	// DefaultBook names the book for a call that names none, or returns "".
 	DefaultBook func() (string, error)
+	// AlsoBooks, unless nil, names the books that are read with the default one.
+	AlsoBooks func() ([]string, error)
+	// NoSelection keeps select_book and init from changing the default book.
+	NoSelection bool
+	// PlaceFiles, unless nil, places a local caller's paths in the project. By
+	// default they are taken to start from the code root.
+	PlaceFiles func(paths ...string) []delivery.File
 	// DescribeStore tells the user of an empty shelf where it is.
 	DescribeStore func(context.Context) string
+	// Advise, unless nil, words the next step after a refusal. By default that names tools.
+	Advise func(fault.Advice) string
 }
 
 // Server offers the tools of one service.
 type Server struct {
 	options  Options
-	env      *tools.Env
-	offered  []tools.Tool
+	env      *call.Env
+	offered  []call.Tool
 	protocol *server.MCPServer
 }
 
@@ -90,7 +101,7 @@ func New(o Options) (*Server, error) {
 		return nil, fault.Invalid.Errorf("the tool profile %s needs a service", o.Tools)
 	}
 	s := &Server{options: o}
-	s.env = &tools.Env{
+	s.env = &call.Env{
 		Service:       o.Service,
 		Code:          o.Code,
 		Anchors:       o.Anchors,
@@ -99,7 +110,14 @@ func New(o Options) (*Server, error) {
 		Version:       o.Version,
 		MaxReply:      o.MaxReply,
 		DefaultBook:   o.DefaultBook,
+		AlsoBooks:     o.AlsoBooks,
+		NoSelection:   o.NoSelection,
+		PlaceFiles:    o.PlaceFiles,
 		DescribeStore: o.DescribeStore,
+		Advise:        o.Advise,
+		Offers: func(name string) bool {
+			return slices.ContainsFunc(s.offered, func(t call.Tool) bool { return t.Name == name })
+		},
 	}
 	if o.FilesDir != "" {
 		var err error
@@ -107,38 +125,34 @@ func New(o Options) (*Server, error) {
 			return nil, err
 		}
 	}
-	s.offered = slices.DeleteFunc(tools.Catalogue(), func(t tools.Tool) bool { return !s.offers(t) })
+	s.offered = slices.DeleteFunc(tools.Catalogue(), func(t call.Tool) bool { return !s.offers(t) })
 	s.register()
 	return s, nil
 }
 
-func (s *Server) offers(t tools.Tool) bool {
+func (s *Server) offers(t call.Tool) bool {
 	switch {
-	case s.options.ReadOnly && t.Is(tools.ChangesBook), s.options.NoParsers && t.Is(tools.Code):
+	case s.options.ReadOnly && t.Is(call.ChangesBook), s.options.NoParsers && t.Is(call.Code):
 		return false
 	case s.options.Tools == ProfileCore:
-		return t.Is(tools.Daily)
+		return t.Is(call.Daily)
 	case s.options.Tools == ProfileCode:
-		return t.Is(tools.Code)
+		return t.Is(call.Code)
 	}
 	return true
 }
 
 func (s *Server) register() {
-	// The library takes milliseconds over the schemas, which neither the reply to
-	// initialize nor Call has to wait for.
-	addTools, hooks := sync.OnceFunc(s.addTools), &server.Hooks{}
-	hooks.AddBeforeListTools(func(context.Context, any, *protocol.ListToolsRequest) { addTools() })
-	hooks.AddBeforeCallTool(func(context.Context, any, *protocol.CallToolRequest) { addTools() })
+
 	options := []server.ServerOption{
 		server.WithTitle("Outline"),
 		server.WithDescription("A lasting, editable tree of knowledge, and outlines of source code."),
 		server.WithToolCapabilities(false),
 		server.WithPromptCapabilities(false), // there are none, but clients ask and log a refusal
 		server.WithInstructions(s.instructions()),
-		server.WithHooks(hooks),
 	}
 	s.protocol = server.NewMCPServer("outline-mcp", s.options.Version, append(options, s.resourceOptions()...)...)
+	s.addTools()
 	s.addResources()
 }
 
@@ -150,12 +164,12 @@ func (s *Server) addTools() {
 	s.protocol.AddTools(entries...)
 }
 
-func (s *Server) describe(t tools.Tool) protocol.Tool {
+func (s *Server) describe(t call.Tool) protocol.Tool {
 	schema, _ := json.Marshal(t.Args.Schema()) // strings, and lists and maps of them, always encode
 	listed := protocol.NewToolWithRawSchema(t.Name, t.Description, schema)
 	listed.Annotations = protocol.ToolAnnotation{
-		ReadOnlyHint: new(t.Is(tools.ReadOnly)), DestructiveHint: new(t.Is(tools.Destructive)),
-		IdempotentHint: new(t.Is(tools.Idempotent)), OpenWorldHint: new(false),
+		ReadOnlyHint: new(t.Is(call.ReadOnly)), DestructiveHint: new(t.Is(call.Destructive)),
+		IdempotentHint: new(t.Is(call.Idempotent)), OpenWorldHint: new(false),
 	}
 	if t.Name == "select_book" {
 		// Claude Code would otherwise put a long briefing in a file, where no rule is followed.
@@ -165,9 +179,9 @@ func (s *Server) describe(t tools.Tool) protocol.Tool {
 	return listed
 }
 
-func (s *Server) handler(t tools.Tool) server.ToolHandlerFunc {
+func (s *Server) handler(t call.Tool) server.ToolHandlerFunc {
 	return func(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
-		answer := t.Run(ctx, s.env, s.callerOf(ctx), request.Params.RawArguments)
+		answer := t.Run(s.withCaller(ctx), s.env, connectionOf(ctx), argumentsOf(ctx, request))
 		result := protocol.NewToolResultText(answer.Text)
 		result.IsError = answer.IsError
 		if answer.Structured {
@@ -183,15 +197,17 @@ type Result struct {
 	IsError bool
 }
 
-// Call runs a tool in process with a person's rights, so that protection does
-// not apply. arguments is a JSON object, or empty.
+// Call runs a tool in process. Unless the context has a service.Caller, that is
+// with a person's rights, so that protection does not apply. arguments is a JSON object, or empty.
 func (s *Server) Call(ctx context.Context, tool string, arguments []byte) Result {
-	at := slices.IndexFunc(s.offered, func(t tools.Tool) bool { return t.Name == tool })
+	at := slices.IndexFunc(s.offered, func(t call.Tool) bool { return t.Name == tool })
 	if at < 0 {
 		return Result{Text: s.explainUnknown(tool), IsError: true}
 	}
-	caller := tools.Caller{Name: s.options.User, Person: true, Local: true, ReadOnly: s.options.ReadOnly}
-	answer := s.offered[at].Run(ctx, s.env, caller, arguments)
+	if _, known := service.CallerOf(ctx); !known {
+		ctx = service.WithCaller(ctx, service.Caller{Person: true})
+	}
+	answer := s.offered[at].Run(s.withCaller(ctx), s.env, call.Connection{Local: true, InProcess: true}, arguments)
 	return Result{Text: answer.Text, IsError: answer.IsError}
 }
 
@@ -208,5 +224,5 @@ func (s *Server) explainUnknown(tool string) string {
 	if slices.Contains(known, tool) {
 		return fmt.Sprintf("the tool %s is not offered with these options: see --tools and --read-only", tool)
 	}
-	return fmt.Sprintf("unknown tool %s: did you mean %q?", book.Quote(tool), args.Nearest(tool, known))
+	return fmt.Sprintf("unknown tool %s%s", book.Quote(tool), args.Suggestion(tool, known))
 }

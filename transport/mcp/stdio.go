@@ -8,15 +8,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"golang.org/x/sync/semaphore"
-
-	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools"
 )
 
 // How far a client may send ahead of the replies.
@@ -25,11 +25,9 @@ const (
 	backlogBytes = 4 * maxRequestBytes
 )
 
-const readAheadAfter = 20 * time.Millisecond
-
 // ServeStdio serves one client over a stream of lines. Calls take effect in the
-// order sent, and all are answered before it returns at the end of in. It also
-// returns nil when ctx ends. The library's own loop offers none of this.
+// order sent, and all that were not cancelled are answered before it returns at the
+// end of in. It also returns nil when ctx ends. The library's own loop offers none of this.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	session := newStdioSession()
 	if err := s.protocol.RegisterSession(ctx, session); err != nil {
@@ -37,97 +35,50 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	}
 	defer s.protocol.UnregisterSession(ctx, session.SessionID())
 
-	ctx, stop := context.WithCancel(withCaller(s.protocol.WithContext(ctx, session), tools.Caller{Selection: session, Local: true}))
+	ctx, stop := context.WithCancel(withConnection(s.protocol.WithContext(ctx, session), call.Connection{Selection: session, Local: true}))
 	defer stop()
 	c := &stdioConnection{
-		server: s, in: bufio.NewReaderSize(in, 64<<10), out: out,
+		server: s, session: session, in: bufio.NewReaderSize(in, 64<<10), out: out,
 		queue: make(chan stdioLine, backlogLines), backlog: semaphore.NewWeighted(backlogBytes),
 	}
 	done := make(chan error, 1)
-	go func() { done <- c.serve(ctx) }()
-	for {
-		select {
-		case err := <-done:
-			stop()
-			c.listeners.Wait()
-			return err
-		case notification := <-session.notifications:
-			if err := c.write(notification); err != nil {
-				return err
-			}
-		case <-ctx.Done():
-			c.answering.Lock() // a call under way ends first; a read cannot be interrupted
-			defer c.answering.Unlock()
-			return nil
-		}
+	go c.readAll(ctx)
+	go func() { done <- c.answerAll(ctx) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		c.answering.Lock() // a call under way ends first; a read cannot be interrupted
+		defer c.answering.Unlock()
+		return nil
 	}
 }
 
-// stdioConnection reads and answers on one goroutine, since waking another costs
-// as much as a call. Only during a slow call does a second one read ahead, so
-// that the client can cancel it and never blocks on a full pipe.
+// stdioConnection reads ahead of the call that it answers, so that the client
+// can cancel that call and never blocks on a full pipe.
 type stdioConnection struct {
-	server    *Server
-	in        *bufio.Reader
-	answering sync.Mutex
-	busySince atomic.Int64
-	listeners sync.WaitGroup
+	server        *Server
+	session       *stdioSession
+	in            *bufio.Reader
+	answering     sync.Mutex
+	busySince     atomic.Int64
+	cancellations cancellations
 
-	queue      chan stdioLine
-	backlog    *semaphore.Weighted
-	unanswered atomic.Int64
+	queue   chan stdioLine
+	backlog *semaphore.Weighted
 
 	writing sync.Mutex
 	out     io.Writer
 }
 
-func (c *stdioConnection) serve(ctx context.Context) error {
-	slow := time.AfterFunc(math.MaxInt64, func() { c.readAhead(ctx) })
-	defer slow.Stop()
-	for readingAhead := false; ; {
-		var line stdioLine
-		if readingAhead {
-			select {
-			case line = <-c.queue:
-			case <-ctx.Done():
-				return nil
-			}
-			c.backlog.Release(int64(len(line.message)))
-			readingAhead = !line.lastReadAhead
-		} else {
-			line = c.read(ctx)
-			c.unanswered.Add(1)
-		}
-		watched := !readingAhead && line.end == nil
-		if watched {
-			slow.Reset(readAheadAfter)
-		}
-		if err := c.answerInTurn(ctx, line); err != nil || errors.Is(line.end, io.EOF) || ctx.Err() != nil {
-			return err
-		}
-		if line.end != nil {
-			return fmt.Errorf("read from the client: %w", line.end)
-		}
-		readingAhead = readingAhead || watched && !slow.Stop()
-		c.unanswered.Add(-1)
-	}
-}
-
-// read returns the next line that must wait its turn, or the end of the input.
-func (c *stdioConnection) read(ctx context.Context) stdioLine {
-	for {
+// readAll queues the lines that must wait their turn, and then the end of the input.
+func (c *stdioConnection) readAll(ctx context.Context) {
+	for number := 1; ; number++ {
 		line := readLine(c.in)
-		if line.end != nil || len(line.message) > 0 && !c.overtakes(ctx, line) {
-			return line
+		line.number = number
+		if c.overtakes(ctx, line) {
+			line.message = nil
 		}
-	}
-}
-
-// readAhead queues lines until one finds all before it answered.
-func (c *stdioConnection) readAhead(ctx context.Context) {
-	for {
-		line := c.read(ctx)
-		line.lastReadAhead = c.unanswered.Add(1) == 1
 		if c.backlog.Acquire(ctx, int64(len(line.message))) != nil {
 			return
 		}
@@ -136,8 +87,28 @@ func (c *stdioConnection) readAhead(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		if line.lastReadAhead || line.end != nil {
+		if line.end != nil {
 			return
+		}
+		runtime.Gosched() // or the line waits for another thread to wake, while this one blocks in the next read
+	}
+}
+
+func (c *stdioConnection) answerAll(ctx context.Context) error {
+	for {
+		var line stdioLine
+		select {
+		case line = <-c.queue:
+		case <-ctx.Done():
+			return nil
+		}
+		c.backlog.Release(int64(len(line.message)))
+		err := c.answerInTurn(ctx, line)
+		if err != nil || errors.Is(line.end, io.EOF) {
+			return err
+		}
+		if line.end != nil {
+			return fmt.Errorf("read from the client: %w", line.end)
 		}
 	}
 }
@@ -145,13 +116,18 @@ func (c *stdioConnection) readAhead(ctx context.Context) {
 func (c *stdioConnection) answerInTurn(ctx context.Context, line stdioLine) error {
 	c.answering.Lock()
 	defer c.answering.Unlock()
-	// A last line without its newline has had no chance to overtake.
-	if len(line.message) == 0 || ctx.Err() != nil || line.end != nil && c.overtakes(ctx, line) {
+	defer c.cancellations.passed(line)
+	if len(line.message) == 0 || ctx.Err() != nil {
 		return nil
 	}
 	c.busySince.Store(time.Now().UnixNano())
 	defer c.busySince.Store(0)
-	return c.answer(ctx, line)
+	if line.tooLong {
+		return c.send(refusalOf(line.message, "the request is over the limit of 16 MiB: send less in one call, or import from a file"))
+	}
+	return c.send(answerAll(line.message, func(message []byte) []byte {
+		return c.cancellations.run(ctx, message, c.answer)
+	}))
 }
 
 // overtakes handles at once the messages that must not wait for a running call,
@@ -167,31 +143,62 @@ func (c *stdioConnection) overtakes(ctx context.Context, line stdioLine) bool {
 	_ = json.Unmarshal(line.message, &envelope) // a malformed line is answered in its turn
 	since := c.busySince.Load()
 	switch {
-	case envelope.Method == protocol.MethodSubscriptionsListen:
-		c.listeners.Go(func() { _ = c.answer(ctx, line) })
-	case envelope.Method == protocol.MethodNotificationCancelled,
-		envelope.Method == protocol.MethodPing && since != 0 && time.Since(time.Unix(0, since)) > slowCall:
-		_ = c.answer(ctx, line) // a broken output ends the main loop
+	case envelope.Method == protocol.MethodNotificationCancelled:
+		c.cancellations.cancel(line)
+	case envelope.Method == protocol.MethodPing && since != 0 && time.Since(time.Unix(0, since)) > slowCall:
+		_ = c.send(c.answer(ctx, line.message)) // a broken output ends the main loop
 	default:
 		return false
 	}
 	return true
 }
 
-func (c *stdioConnection) answer(ctx context.Context, line stdioLine) error {
-	if line.tooLong {
-		return c.write(line.refusal())
+func (c *stdioConnection) answer(ctx context.Context, message []byte) []byte {
+	ctx, message, err := setArgumentsAside(ctx, message)
+	if err != nil {
+		return refusalOf(message, err.Error())
 	}
-	if response := c.server.protocol.HandleMessage(ctx, line.message); response != nil {
-		return c.write(response)
+	response := c.server.protocol.HandleMessage(ctx, message)
+	if response == nil {
+		return nil
 	}
-	return nil
+	encoded, err := json.Marshal(response)
+	if err != nil {
+		return encodedError(protocol.INTERNAL_ERROR, "encode the reply: "+err.Error())
+	}
+	return withIsError(encoded)
 }
 
-func (c *stdioConnection) write(message any) error {
+func (c *stdioConnection) send(reply []byte) error {
+	if err := c.sendNotifications(); err != nil || reply == nil {
+		return err
+	}
+	return c.write(reply)
+}
+
+// sendNotifications goes ahead of each reply. The server has nothing to subscribe
+// to, so its only notifications acknowledge a request that then ends at once.
+func (c *stdioConnection) sendNotifications() error {
+	for {
+		select {
+		case notification := <-c.session.notifications:
+			encoded, err := json.Marshal(notification)
+			if err != nil {
+				return fmt.Errorf("encode a notification: %w", err)
+			}
+			if err := c.write(encoded); err != nil {
+				return err
+			}
+		default:
+			return nil
+		}
+	}
+}
+
+func (c *stdioConnection) write(message []byte) error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
-	if err := json.NewEncoder(c.out).Encode(message); err != nil {
+	if _, err := c.out.Write(append(message, '\n')); err != nil {
 		return fmt.Errorf("write to the client: %w", err)
 	}
 	return nil

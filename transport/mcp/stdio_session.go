@@ -4,11 +4,12 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
-	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools"
 )
 
 // stdioSession is the state of one stdio connection. It keeps the selected book
@@ -26,7 +27,7 @@ type stdioSession struct {
 
 var (
 	_ server.SessionWithClientInfo = (*stdioSession)(nil)
-	_ tools.Selection              = (*stdioSession)(nil)
+	_ call.Selection               = (*stdioSession)(nil)
 )
 
 func newStdioSession() *stdioSession {

@@ -28,7 +28,7 @@ func (s stallingStore) CatchUp(ctx context.Context, slug string, have book.Versi
 }
 
 // The pipes hold nothing, so each write waits for the other side to read.
-func TestASlowCallCanBeCancelledAndNeverBlocksTheClient(t *testing.T) {
+func TestACancelledCallGetsNoReplyAndASlowOneNeverBlocksTheClient(t *testing.T) {
 	books := stallingStore{memory.New(), make(chan struct{})}
 	s, err := New(Options{Service: service.New(books, service.Options{})})
 	if err != nil {
@@ -44,6 +44,9 @@ func TestASlowCallCanBeCancelledAndNeverBlocksTheClient(t *testing.T) {
 		id++
 		fmt.Fprintf(requests, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n", id, tool, arguments)
 	}
+	cancel := func(id int) {
+		fmt.Fprintf(requests, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`+"\n", id)
+	}
 	receive := func(id int, want string) {
 		t.Helper()
 		if lines.Scan(); !strings.Contains(lines.Text(), fmt.Sprintf(`"id":%d,`, id)) || !strings.Contains(lines.Text(), want) {
@@ -58,8 +61,10 @@ func TestASlowCallCanBeCancelledAndNeverBlocksTheClient(t *testing.T) {
 		for range ahead {
 			send("shelf", `{}`)
 		}
-		fmt.Fprintf(requests, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`+"\n", stalled)
-		receive(stalled, "cancel")
+		send("init", `{"slug":"unwanted","title":"Cancelled while it waits"}`)
+		cancel(id)
+		cancel(id + 1) // not sent yet, so this concerns nothing
+		cancel(stalled)
 		for i := range ahead {
 			receive(stalled+1+i, "Shelf is empty")
 		}

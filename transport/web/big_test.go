@@ -38,6 +38,7 @@ func TestPagesOfAHugeBookStaySmall(t *testing.T) {
 	contents := s.get("/ui/book/flat").counts(".item", 1000)
 	contents.follow("Next").shows("1,001–2,000 of 100,001", "Continued: All", "1-1000 Note 1000")
 	contents.follow("Last").counts(".item", 1).shows("Note 100000")
+	note.follow("Contents").shows("50,001–51,000 of").follow("Next").shows("51,001–52,000 of")
 	s.get("/ui/book/flat?depth=1").counts(".item", 1).counts(".pager", 0)
 
 	for p, most := range map[page]int{note: 30_000, section: 60_000, contents: 250_000} {

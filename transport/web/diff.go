@@ -5,34 +5,37 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/report"
+	"github.com/outlinemcp/outline-mcp/core/textdiff"
 )
 
-// diffLine is one line of a comparison. Kind is "added", "removed", "changed",
-// "hunk", "label" or "" for context.
-type diffLine struct{ Kind, Text string }
+// diffLine is one line of a comparison. Its Kind is its style.
+type diffLine struct {
+	Kind textdiff.Kind
+	// Pieces has the words marked by which a changed line differs from its counterpart.
+	Pieces []piece
+}
 
-// diffLines sorts the lines of a comparison from package report, so that the view
-// words changes as the tools do and only adds colour.
-func diffLines(comparison string) (lines []diffLine) {
-	inBody := false
-	for line := range strings.Lines(comparison) {
-		line = strings.TrimRight(line, "\r\n")
-		kind := ""
-		switch {
-		case strings.HasPrefix(line, "@@"):
-			kind, inBody = "hunk", true
-		case !inBody && (strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ ")):
+// mostSeparateLines bounds the lines of a diff that each get an element of their own.
+const mostSeparateLines = 20_000
+
+// diffLines makes a comparison fit to show, with nothing in it hidden.
+func diffLines(comparison []textdiff.Line) (lines []diffLine) {
+	huge := len(comparison) > mostSeparateLines
+	var text strings.Builder
+	for i, line := range comparison {
+		if line.Kind == textdiff.Header {
 			continue
-		case strings.HasPrefix(line, "+"), !inBody && strings.HasPrefix(line, "  + "):
-			kind = "added"
-		case strings.HasPrefix(line, "-"), !inBody && strings.HasPrefix(line, "  - "):
-			kind = "removed"
-		case !inBody && strings.HasPrefix(line, "  ~ "):
-			kind = "changed"
-		case line != "" && line[0] != ' ':
-			kind, inBody = "label", false
 		}
-		lines = append(lines, diffLine{kind, line})
+		text.WriteString(report.Visible(strings.TrimSuffix(line.Text, "\r")))
+		if huge && i+1 < len(comparison) && comparison[i+1].Kind == line.Kind {
+			text.WriteByte('\n')
+			continue
+		}
+		lines = append(lines, diffLine{line.Kind, []piece{{Text: text.String()}}})
+		text.Reset()
+	}
+	if !huge {
+		markChangedWords(lines)
 	}
 	return lines
 }
@@ -69,20 +72,4 @@ func textCost(n *book.Node) diffBudget {
 		cost += len(key) + len(value)
 	}
 	return diffBudget(cost)
-}
-
-// revision is a pending revision as the node and review pages show it.
-type revision struct {
-	Summary, Note string
-	Stale         bool
-	// Diff is nil when it is left to the node's own page.
-	Diff []diffLine
-}
-
-func revisionOf(n *book.Node, now book.Time, withDiff bool) *revision {
-	shown := &revision{Summary: report.ProposalLine(n, now), Note: n.Proposal.Note, Stale: n.ProposalStale()}
-	if withDiff {
-		shown.Diff = diffLines(report.RevisionDiff(n))
-	}
-	return shown
 }

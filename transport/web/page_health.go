@@ -2,9 +2,12 @@ package web
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/code"
 	"github.com/outlinemcp/outline-mcp/core/health"
+	"github.com/outlinemcp/outline-mcp/core/secrets"
 )
 
 const (
@@ -16,12 +19,17 @@ const (
 var advice = map[health.Check]string{
 	health.RootContent:         "Notes at the top level. Move them under a section.",
 	health.SimilarTitles:       "Titles that may be about one thing. Merge them, or tell them apart.",
+	health.SimilarNotes:        "Notes that may say the same. Merge them, or let one supersede the other.",
+	health.BrokenFiles:         "These files are left out of the book until they are mended.",
 	health.PropertyKeyVariants: "One property key spelt in several ways. Settle on one.",
 	health.EmptySections:       "Sections with nothing under them. Fill or remove them.",
 	health.StaleDrafts:         "Drafts that nobody has touched for long. Finish or archive them.",
-	health.DanglingLinks:       "Links to nodes that are gone or archived. Repoint or remove them.",
+	health.DanglingLinks:       "Links to nodes that are no longer in the book. Repoint or remove them.",
 	health.StaleProposals:      "Revisions that are old or overtaken. Approve or reject them.",
 	health.InjectBudget:        "More injected text than a session start can carry. Shorten it.",
+	health.EmptyRules:          "Rules that give a model only a title. Write their text, or inject their children.",
+	health.MalformedRules:      "Rules whose properties cannot work as written. Correct them.",
+	health.Secrets:             "Notes that seem to hold a key or a password.",
 	health.DriftedAnchors:      "Notes whose code has changed. Check them, then verify them.",
 }
 
@@ -29,8 +37,11 @@ type healthPage struct {
 	frame
 	Stats  health.Stats
 	Charts []chart
-	// Failed are the checks with findings, and Passed the others.
-	Failed, Passed []checkRow
+	// Failed are the checks with findings. Of the others, Unfinished could not look at everything.
+	Failed, Unfinished, Passed []checkRow
+	// Moved are the anchors whose code is unchanged, but elsewhere.
+	Moved     []anchorRow
+	MoreMoved int
 	// Pager is set when the page goes through one check's findings.
 	Pager *pager
 }
@@ -39,6 +50,8 @@ type checkRow struct {
 	health.Result
 	Advice string
 	Rows   []findingRow
+	// Drifts stand in for the Rows of the check of anchors.
+	Drifts []anchorRow
 }
 
 type findingRow struct {
@@ -58,44 +71,61 @@ type bar struct {
 	Count, Share int
 }
 
-func (v *view) health(w http.ResponseWriter, r *http.Request) error {
-	b, err := v.open(r)
+func (v *visit) health() error {
+	b, err := v.open()
 	if err != nil {
 		return err
 	}
 	options := health.DefaultOptions(v.service.Now())
-	options.Limit, options.Anchors = findingsPerCheck, v.anchors
-	if check := r.URL.Query().Get("check"); check != "" {
+	options.Limit, options.Anchors, options.Meaning = findingsPerCheck, v.Anchors, v.service.SimilarNotes()
+	options.Broken = v.service.FolderOf(v.ctx, b.Slug()).Problems()
+	if check := v.query.Get("check"); check != "" {
 		options.Checks = []health.Check{health.Check(check)}
-		if options.Offset, err = offsetOf(r); err != nil {
+		if options.Offset, err = v.offset(); err != nil {
 			return err
 		}
 	}
-	results, err := health.Lint(r.Context(), b, options)
+	results, err := health.Lint(v.ctx, b, options)
 	if err != nil {
 		return err
 	}
-	page := healthPage{frame: frameOf(b, "health", "Health of "+book.OneLine(b.Title())), Stats: health.StatsOf(b, options.Now)}
+	page := healthPage{frame: v.bookFrame(b, "health", "Health of "+book.OneLine(b.Title())), Stats: health.StatsOf(b, options.Now)}
 	page.Charts = chartsOf(page.Stats)
 	for _, result := range results {
-		if row := checkRowOf(b, result); result.Total > 0 {
+		row := v.checkRow(b, result)
+		if result.Check == health.DriftedAnchors && v.Anchors != nil {
+			survey, err := v.Anchors.Survey(v.ctx, []*book.Book{b}, code.SurveyRequest{})
+			if err != nil {
+				return err
+			}
+			drifted := slices.DeleteFunc(slices.Clone(survey.Drifts), func(d code.Drift) bool { return !d.State.Drifted() })
+			moved := survey.Drifts[len(drifted):] // a survey has them last
+			row.Drifts = v.driftRows(pageOf(drifted, options.Offset, findingsPerCheck))
+			page.Moved, page.MoreMoved = v.driftRows(pageOf(moved, 0, findingsPerCheck)), max(0, len(moved)-findingsPerCheck)
+		}
+		switch {
+		case result.Total > 0:
 			page.Failed = append(page.Failed, row)
-		} else {
+		case row.Note != "":
+			page.Unfinished = append(page.Unfinished, row)
+		default:
 			page.Passed = append(page.Passed, row)
 		}
 	}
 	if len(options.Checks) > 0 {
-		page.Pager = new(pagerOf(r, options.Offset, findingsPerCheck, results[0].Total))
+		page.Pager = new(v.pager(options.Offset, findingsPerCheck, results[0].Total))
 	}
-	return render(w, http.StatusOK, "health", page)
+	return render(v.w, http.StatusOK, "health", page)
 }
 
-func checkRowOf(b *book.Book, result health.Result) checkRow {
+func (v *visit) checkRow(b *book.Book, result health.Result) checkRow {
 	row := checkRow{Result: result, Advice: advice[result.Check]}
 	for _, finding := range result.Findings {
 		shown := findingRow{Detail: finding.Detail, MoreItems: max(0, len(finding.Nodes)-nodesPerFinding)}
 		for _, n := range pageOf(finding.Nodes, 0, nodesPerFinding) {
-			shown.Items = append(shown.Items, plainItem(b, n))
+			item := v.plainItem(b, n)
+			item.Title = secrets.Mask(item.Title)
+			shown.Items = append(shown.Items, item)
 		}
 		row.Rows = append(row.Rows, shown)
 	}

@@ -1,12 +1,12 @@
 package web
 
 import (
-	"errors"
 	"net/http"
+	"strconv"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
-	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/report"
+	"github.com/outlinemcp/outline-mcp/core/service"
 	"github.com/outlinemcp/outline-mcp/core/textdiff"
 )
 
@@ -20,109 +20,96 @@ type reviewPage struct {
 	ArchivedURL       string
 }
 
-// reviewCard is a pending revision, a new draft in a protected subtree, or both.
 type reviewCard struct {
-	Book     book.Head
-	ID       book.ID
-	Item     item
-	Trail    []item
+	Book  book.Head
+	Item  item
+	Trail []item
+	// Decision is nil when it is too long for a list, and left to the node's own page.
+	Decision *decision
+}
+
+// decision shows all that approving a node would store, with the commands that decide it.
+type decision struct {
+	// Draft is what a protected draft holds. A draft may have a revision too.
+	Draft    []diffLine
 	Revision *revision
-	Draft    bool
-	// Content is what a draft holds, unless the page has no room for it.
-	Content []diffLine
+	// Joining are the descendants that approval would make part of a rule.
+	Joining  []diffLine
+	Commands commands
 }
 
-// awaiting is a node that waits for a person.
-type awaiting struct {
-	book  *book.Book
-	node  *book.Node
-	draft bool
+type revision struct {
+	Summary, Note string
+	Stale         bool
+	Diff          []diffLine
 }
 
-func (v *view) reviewBook(w http.ResponseWriter, r *http.Request) error {
-	b, err := v.open(r)
-	if err != nil {
-		return err
-	}
-	return v.review(w, r, frameOf(b, "review", "Review of "+book.OneLine(b.Title())), awaitingIn(b))
-}
-
-func (v *view) reviewShelf(w http.ResponseWriter, r *http.Request) error {
-	var queue []awaiting
-	err := v.eachBook(r, func(b *book.Book) error {
-		queue = append(queue, awaitingIn(b)...)
+// decisionOf returns nil for a node that awaits none.
+func (v *visit) decisionOf(b *book.Book, n *book.Node) *decision {
+	if b.Matter(n) == book.NoMatter {
 		return nil
-	})
-	if err != nil {
-		return err
 	}
-	return v.review(w, r, frame{Title: "Review", Tab: "review", Archived: flag(r, "archived")}, queue)
+	d := &decision{Joining: diffLines(report.JoiningLines(b, n)), Commands: v.decisionCommands(b, n)}
+	if b.IsProtectedDraft(n) {
+		d.Draft = diffLines(draftLines(b, n))
+	}
+	if n.Proposal != nil {
+		summary := "pending" + report.By(n.Proposal.By) + " " + report.FieldList(n.Proposal.Fields()) + " " + report.Age(n.Proposal.At, v.service.Now())
+		d.Revision = &revision{
+			Summary: report.Visible(summary), Note: report.Visible(n.Proposal.Note),
+			Stale: n.ProposalStale(), Diff: diffLines(report.RevisionLines(n)),
+		}
+	}
+	return d
 }
 
-// eachBook opens the books of the shelf, archived ones only on request.
-func (v *view) eachBook(r *http.Request, visit func(*book.Book) error) error {
-	books, err := v.service.Shelf(r.Context())
+// draftLines leaves out what the page says already, such as the draft's place.
+func draftLines(b *book.Book, n *book.Node) []textdiff.Line {
+	blank := book.Node{Title: n.Title, Type: n.Type, Status: n.Status, Parent: n.Parent, Order: n.Order, Proposal: n.Proposal, UpdatedAt: n.UpdatedAt}
+	title := textdiff.Line{Kind: textdiff.Label, Text: "Title: " + strconv.Quote(n.Title)}
+	return append([]textdiff.Line{title}, report.Comparison{Book: b}.Lines(&blank, n)...)
+}
+
+func (v *visit) reviewBook() error {
+	b, err := v.open()
 	if err != nil {
 		return err
 	}
-	if !flag(r, "archived") {
-		books = withoutArchived(books)
+	return v.review(v.bookFrame(b, "review", "Review of "+book.OneLine(b.Title())), service.BookChoice{Selected: b.Slug()})
+}
+
+func (v *visit) reviewShelf() error {
+	return v.review(v.frame("review", "Review"), service.BookChoice{})
+}
+
+func (v *visit) review(f frame, in service.BookChoice) error {
+	offset, err := v.offset()
+	if err != nil {
+		return err
 	}
-	for _, info := range books {
-		b, err := v.service.Open(r.Context(), info.Slug)
-		if err == nil {
-			err = visit(b)
-		}
-		if err != nil && !errors.Is(err, fault.NotFound) { // or it was deleted meanwhile
+	page := reviewPage{frame: f, ArchivedURL: v.toggled("archived")}
+	var waiting []service.Located
+	for b, err := range v.service.BooksToWorkOn(v.ctx, in, v.archived) {
+		if err != nil {
 			return err
 		}
+		queue := b.ReviewQueue()
+		page.Revisions += queue.Revisions
+		page.Drafts += queue.Drafts
+		for _, n := range queue.Nodes {
+			waiting = append(waiting, service.Located{Book: b, Node: n})
+		}
 	}
-	return nil
-}
+	page.Pager = v.pager(offset, reviewsPerPage, len(waiting))
 
-func awaitingIn(b *book.Book) (queue []awaiting) {
-	drafts := b.ProtectedDrafts()
-	isDraft := make(map[book.ID]bool, len(drafts))
-	for _, draft := range drafts {
-		isDraft[draft.ID] = true
-	}
-	for _, pending := range b.Pending(book.Root) {
-		queue = append(queue, awaiting{b, pending.Node, isDraft[pending.ID]})
-	}
-	for _, draft := range drafts {
-		if draft.Proposal == nil {
-			queue = append(queue, awaiting{b, draft.Node, true})
-		}
-	}
-	return queue
-}
-
-func (v *view) review(w http.ResponseWriter, r *http.Request, f frame, queue []awaiting) error {
-	offset, err := offsetOf(r)
-	if err != nil {
-		return err
-	}
-	page := reviewPage{frame: f, Pager: pagerOf(r, offset, reviewsPerPage, len(queue)), ArchivedURL: toggled(r, "archived")}
-	for _, a := range queue {
-		if a.node.Proposal != nil {
-			page.Revisions++
-		}
-		if a.draft {
-			page.Drafts++
-		}
-	}
 	budget := listDiffBytes
-	for _, a := range pageOf(queue, offset, reviewsPerPage) {
-		b, n := a.book, a.node
-		card := reviewCard{Book: b.Head(), ID: n.ID, Item: v.item(r.Context(), b, n), Trail: trail(b, n), Draft: a.draft}
-		fits := budget.spend(n)
-		if n.Proposal != nil {
-			card.Revision = revisionOf(n, v.service.Now(), fits)
-		} else if fits {
-			blank := book.Node{Title: n.Title, Type: n.Type, Status: n.Status, Parent: n.Parent, Order: n.Order, UpdatedAt: n.UpdatedAt}
-			card.Content = diffLines(report.Comparison{Book: b, Context: textdiff.DefaultContext}.Node(&blank, n))
+	for _, a := range pageOf(waiting, offset, reviewsPerPage) {
+		card := reviewCard{Book: a.Book.Head(), Item: v.item(a.Book, a.Node), Trail: v.trail(a.Book, a.Node)}
+		card.Item.Title = report.Visible(book.OneLine(a.Node.Title))
+		if budget.spend(append(a.Book.JoiningRule(a.Node), a.Node)...) {
+			card.Decision = v.decisionOf(a.Book, a.Node)
 		}
 		page.Cards = append(page.Cards, card)
 	}
-	return render(w, http.StatusOK, "review", page)
+	return render(v.w, http.StatusOK, "review", page)
 }

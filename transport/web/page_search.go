@@ -1,153 +1,119 @@
 package web
 
 import (
-	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
-	"github.com/outlinemcp/outline-mcp/core/fault"
-	"github.com/outlinemcp/outline-mcp/core/search"
-	"github.com/outlinemcp/outline-mcp/transport/web/internal/prose"
+	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
-const (
-	hitsPerPage   = 200
-	maxQueryChars = 1000
-)
+const hitsPerPage = 200
 
 type searchPage struct {
 	frame
-	Groups      []*hitGroup
-	Corrections []search.Correction
-	// Ranked of Matches nodes with a word of the query are listed by rank.
-	Ranked, Matches          int
-	Hidden                   int
+	Found service.Findings
+	// UnknownNumber is a query such as #2-3 that names no node.
+	UnknownNumber            string
+	Rows                     []hitRow
 	ArchivedURL, AllBooksURL string
 	Pager                    pager
 }
 
-// hitGroup holds one book's hits on this page.
-type hitGroup struct {
-	Book book.Head
-	Hits []hitRow
-}
-
 type hitRow struct {
 	item
+	Book    book.Head
 	Trail   []item
 	Snippet []piece
 	// FirstLiteral marks where the ranked hits end and plain substring matches begin.
 	FirstLiteral bool
 }
 
-func queryOf(r *http.Request) (string, error) {
-	text := strings.TrimSpace(r.URL.Query().Get("q"))
-	if chars := utf8.RuneCountInString(text); chars > maxQueryChars {
-		return "", fault.Invalid.Errorf("The search has %d characters, over the limit of %d. Shorten it.", chars, maxQueryChars)
-	}
-	return text, book.CheckText("the search", text)
+func (v *visit) searchURL(prefix, text string) string {
+	return v.address(prefix+"/search", url.Values{"q": {text}})
 }
 
-func searchURL(prefix, text string, archived bool) string {
-	query := url.Values{"q": {text}}
-	if archived {
-		query.Set("archived", "1")
-	}
-	return prefix + "/search?" + query.Encode()
-}
-
-func (v *view) searchShelf(w http.ResponseWriter, r *http.Request) error {
-	text, err := queryOf(r)
+func (v *visit) searchShelf() error {
+	text, err := v.text("q", "search")
 	if err != nil {
 		return err
 	}
-	if query := r.URL.Query(); query.Has("book") {
-		if err := book.CheckSlug(query.Get("book")); err != nil {
-			return err
-		}
-		http.Redirect(w, r, searchURL(bookURL(query.Get("book")), text, flag(r, "archived")), http.StatusSeeOther)
-		return nil
-	}
-	var books []*book.Book
-	if text != "" {
-		err = v.eachBook(r, func(b *book.Book) error {
-			books = append(books, b)
-			return nil
-		})
+	if v.query.Has("book") {
+		b, err := v.openBook(v.query.Get("book"))
 		if err != nil {
 			return err
 		}
+		return v.redirect(v.searchURL(bookPath(b.Slug()), text))
 	}
-	return v.search(w, r, frame{Title: "Search all books", Query: text}, books)
+	return v.search(v.frame("", "Search all books"), service.BookChoice{}, text)
 }
 
-func (v *view) searchBook(w http.ResponseWriter, r *http.Request) error {
-	text, err := queryOf(r)
+func (v *visit) searchBook() error {
+	text, err := v.text("q", "search")
 	if err != nil {
 		return err
 	}
-	b, err := v.open(r)
+	b, err := v.open()
 	if err != nil {
 		return err
 	}
-	if n := b.AtNumber(markedNumber(text)); n != nil {
-		http.Redirect(w, r, nodeURL(b.Slug(), n.ID), http.StatusSeeOther)
-		return nil
+	if n := service.NumberedBy(b, text); n != nil {
+		return v.redirect(v.nodeURL(b, n.ID))
 	}
-	f := frameOf(b, "", "Search "+book.OneLine(b.Title()))
+	return v.search(v.bookFrame(b, "", "Search "+book.OneLine(b.Title())), service.BookChoice{Selected: b.Slug()}, text)
+}
+
+func (v *visit) search(f frame, in service.BookChoice, text string) error {
+	offset, err := v.offset()
+	if err != nil {
+		return err
+	}
 	f.Query = text
-	return v.search(w, r, f, []*book.Book{b})
-}
-
-func (v *view) search(w http.ResponseWriter, r *http.Request, f frame, books []*book.Book) error {
-	offset, err := offsetOf(r)
-	if err != nil {
-		return err
-	}
-	f.Archived = flag(r, "archived")
-	page := searchPage{frame: f, ArchivedURL: toggled(r, "archived"), AllBooksURL: searchURL("/ui", f.Query, f.Archived)}
-	if f.Query != "" {
-		found, err := v.find(r.Context(), books, f.Query, f.Archived)
-		if err != nil {
+	page := searchPage{frame: f, ArchivedURL: v.toggled("archived"), AllBooksURL: v.searchURL("/ui", text)}
+	if text != "" {
+		if page.Found, err = v.find(in, text); err != nil {
 			return err
 		}
-		page.Groups = v.group(r.Context(), pageOf(found.hits, offset, hitsPerPage), f.Query)
-		page.Pager = pagerOf(r, offset, hitsPerPage, len(found.hits))
-		page.Hidden, page.Corrections = found.hidden, found.ranking.Corrections
-		page.Ranked, page.Matches = len(found.ranking.Hits), found.ranking.Matches
+		page.UnknownNumber = unknownNumber(text, page.Found.Hits)
+		page.Rows = v.hitRows(pageOf(page.Found.Hits, offset, hitsPerPage), text)
+		page.Pager = v.pager(offset, hitsPerPage, len(page.Found.Hits))
 	}
-	return render(w, http.StatusOK, "search", page)
+	return render(v.w, http.StatusOK, "search", page)
 }
 
-// group sorts hits by book, in the order of each book's best hit.
-func (v *view) group(ctx context.Context, hits []hit, text string) (groups []*hitGroup) {
-	byBook := map[string]*hitGroup{}
-	literal := map[string]bool{}
-	for _, h := range hits {
-		slug := h.Book.Slug()
-		group := byBook[slug]
-		if group == nil {
-			group = &hitGroup{Book: h.Book.Head()}
-			byBook[slug], groups = group, append(groups, group)
-		}
-		row := hitRow{item: v.item(ctx, h.Book, h.Node), Trail: trail(h.Book, h.Node), Snippet: h.snippet(text)}
-		if h.tier == bySubstring && !literal[slug] {
-			literal[slug], row.FirstLiteral = true, len(group.Hits) > 0
-		}
-		group.Hits = append(group.Hits, row)
+func (v *visit) find(in service.BookChoice, text string) (service.Findings, error) {
+	// The tools print an id as [1a2b3c4d] or (id: UUID), and a node's page as outline:SLUG/UUID.
+	pasted := book.ParseReference(strings.TrimPrefix(strings.Trim(text, "[]()`"), "id: "))
+	if pasted.Prefix.Valid() {
+		text = pasted.Text
 	}
-	return groups
+	found, err := v.service.Find(v.ctx, in, text, v.archived)
+	if err != nil || v.archived || in.Selected != "" {
+		return found, err
+	}
+	hidden, err := v.service.CountInArchivedBooks(v.ctx, text)
+	found.Hidden += hidden
+	return found, err
 }
 
-func (h hit) snippet(text string) []piece {
-	if h.tier == byRank {
-		return pieces(h.Snippet, h.Marks)
+func unknownNumber(text string, hits []service.Found) string {
+	isNumber := strings.IndexAny(text, "#§") == 0 && book.ParseReference(text).Number != ""
+	if !isNumber || slices.ContainsFunc(hits, func(h service.Found) bool { return h.Reason == service.ByReference }) {
+		return ""
 	}
-	if snippet := book.Snippet(h.Node.Body, text, excerptChars); snippet != "" {
-		return pieces(snippet, firstMatch(snippet, text))
+	return text
+}
+
+func (v *visit) hitRows(hits []service.Found, text string) (rows []hitRow) {
+	for i, h := range hits {
+		row := hitRow{item: v.item(h.Book, h.Node), Book: h.Book.Head(), Trail: v.trail(h.Book, h.Node), Snippet: snippetOf(h, text)}
+		row.FirstLiteral = i > 0 && h.Reason == service.BySubstring && hits[i-1].Reason != service.BySubstring
+		if h.ByMeaning {
+			row.Markers = append(row.Markers, marker{"meaning", "by meaning"})
+		}
+		rows = append(rows, row)
 	}
-	return pieces(prose.Excerpt(h.Node.Body, excerptChars), nil)
+	return rows
 }

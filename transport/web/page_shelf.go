@@ -11,34 +11,43 @@ const booksPerPage = 500
 
 type shelfPage struct {
 	frame
-	Books                  []service.BookInfo
+	Books                  []shelfRow
 	Hidden                 int
 	Totals                 bool
 	ArchivedURL, TotalsURL string
-	Pager                  pager
+	// Import is how to fill an empty shelf.
+	Import commands
+	Pager  pager
 }
 
-func (v *view) shelf(w http.ResponseWriter, r *http.Request) error {
-	offset, err := offsetOf(r)
+type shelfRow struct {
+	service.BookInfo
+	Folder service.Folder
+}
+
+func (v *visit) shelf() error {
+	offset, err := v.offset()
 	if err != nil {
 		return err
 	}
-	books, err := v.service.Shelf(r.Context())
+	books, err := v.service.Shelf(v.ctx)
 	if err != nil {
 		return err
 	}
 	page := shelfPage{
-		frame:  frame{Title: "Shelf", Tab: "shelf", Archived: flag(r, "archived")},
-		Totals: flag(r, "totals"), ArchivedURL: toggled(r, "archived"), TotalsURL: toggled(r, "totals"),
+		frame:  v.frame("shelf", "Shelf"),
+		Totals: flag(v.query, "totals"), ArchivedURL: v.toggled("archived"), TotalsURL: v.toggled("totals"),
 	}
-	if all := len(books); !page.Archived {
-		books = withoutArchived(books)
+	if len(books) == 0 {
+		page.Import = v.importCommand("notes")
+	}
+	if all := len(books); !v.archived {
+		books = slices.DeleteFunc(books, func(b service.BookInfo) bool { return b.Archived })
 		page.Hidden = all - len(books)
 	}
-	page.Books, page.Pager = pageOf(books, offset, booksPerPage), pagerOf(r, offset, booksPerPage, len(books))
-	return render(w, http.StatusOK, "shelf", page)
-}
-
-func withoutArchived(books []service.BookInfo) []service.BookInfo {
-	return slices.DeleteFunc(books, func(b service.BookInfo) bool { return b.Archived })
+	for _, info := range pageOf(books, offset, booksPerPage) {
+		page.Books = append(page.Books, shelfRow{info, v.service.FolderOf(v.ctx, info.Slug)})
+	}
+	page.Pager = v.pager(offset, booksPerPage, len(books))
+	return render(v.w, http.StatusOK, "shelf", page)
 }

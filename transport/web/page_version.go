@@ -1,12 +1,14 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"strconv"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
 const changesPerPage = 100
@@ -19,24 +21,22 @@ type versionPage struct {
 	Narrowed bool
 	Rows     []historyRow
 	Pager    pager
+	Undo     commands
 }
 
 // version shows what one commit changed.
-func (v *view) version(w http.ResponseWriter, r *http.Request) error {
-	version, err := strconv.ParseInt(r.PathValue("version"), 10, 64)
+func (v *visit) version() error {
+	version, err := strconv.ParseInt(v.r.PathValue("version"), 10, 64)
 	if err != nil || version < 1 {
-		return fault.Invalid.Errorf("%s is not a version: versions count from 1.", book.Quote(r.PathValue("version")))
+		return fault.Invalid.Errorf("%s is not a version: versions count from 1.", book.Quote(v.r.PathValue("version")))
 	}
-	q, err := historyQueryOf(r)
-	if err != nil {
+	node, badNode := v.id("node")
+	offset, badOffset := v.offset()
+	at, badTime := v.time("at")
+	if err := cmp.Or(badNode, badOffset, badTime); err != nil {
 		return err
 	}
-	if at := r.URL.Query().Get("at"); at != "" {
-		if q.Since, err = book.ParseTime(at); err != nil {
-			return err
-		}
-	}
-	b, err := v.open(r)
+	b, err := v.open()
 	if err != nil {
 		return err
 	}
@@ -44,25 +44,27 @@ func (v *view) version(w http.ResponseWriter, r *http.Request) error {
 	if version > latest {
 		return fault.NotFound.Errorf("Book '%s' has no version %d: it is at version %d.", b.Slug(), version, latest)
 	}
-	q.FromVersion, q.ToVersion, q.Until, q.Limit = version, version, q.Since, changesPerPage
-	past, err := v.service.History(r.Context(), b.Slug(), q)
+	q := service.HistoryQuery{
+		Node: node, FromVersion: version, ToVersion: version, Since: at, Until: at,
+		Offset: offset, Limit: changesPerPage, MaxBytes: service.PageBytes,
+	}
+	events, total, err := v.service.Timeline(v.ctx, b, q)
 	if err != nil {
 		return err
 	}
 	page := versionPage{
-		frame:  frameOf(b, "history", fmt.Sprintf("Version %d of %s", version, book.OneLine(b.Title()))),
-		Number: version, Older: version - 1, Narrowed: q.Node != book.Root,
-		Rows: historyRows(b, past.Entries), Pager: pagerOf(r, q.Offset, changesPerPage, past.Total),
+		frame:  v.bookFrame(b, "history", fmt.Sprintf("Version %d of %s", version, book.OneLine(b.Title()))),
+		Number: version, Older: version - 1, Narrowed: node != book.Root, Pager: v.eventPager(q, len(events), total),
 	}
+	// Deferred rows link to the narrowed page, so that one cannot defer again.
+	page.Rows = v.rowsWithDiffs(b, events, page.Narrowed)
 	if version < latest {
 		page.Newer = version + 1
 	}
-	addDiffs(b, page.Rows)
-	for i := range page.Rows {
-		// Deferred rows link to the narrowed page, so that one cannot defer again.
-		if row := &page.Rows[i]; row.Deferred && page.Narrowed {
-			row.compare(b)
+	if version > 1 {
+		if page.Undo, err = v.undoCommand(b, version); err != nil {
+			return err
 		}
 	}
-	return render(w, http.StatusOK, "version", page)
+	return render(v.w, http.StatusOK, "version", page)
 }

@@ -117,7 +117,7 @@ func TestHistory(t *testing.T) {
 
 	history := s.get("/ui/book/go/history?limit=").shows(
 		"9 entries", "book_update Book settings version 6 by tester · archived",
-		"delete GOPATH "+r.gopath.Short()+" deleted", "update 1-2 Errors version 4 by tester · body",
+		"delete GOPATH "+r.gopath.Short()+" no longer in the book", "update 1-2 Errors version 4 by tester · body",
 	)
 	diff := history.follow("version 4").shows("Version 4", "by tester node_update", `"version":4`).counts("del", 1).counts("ins", 1)
 	diff.in("del").shows("--- dashes")
@@ -139,7 +139,7 @@ func TestReview(t *testing.T) {
 		locked := add(e, book.Root, book.NewNode{Title: "Locked", Properties: map[string]string{"protected": "true"}})
 		add(e, locked, book.NewNode{Title: "Fridays", Body: "Never deploy.", Status: book.Draft})
 	})
-	s.get("/ui/book/go/review").shows("1 pending revision", "1-1 Naming", "+Use clear names.", "review approve "+r.naming.Short()+" --book go --if-version 2").
+	s.get("/ui/book/go/review").shows("1 pending revision", "1-1 Naming", "+Use clear names.", "review approve "+r.naming.String()+" --if-version 2 --book go").
 		lacks("Fridays", "needs force").
 		follow("All books").shows("1 pending revision · 1 protected draft", "Go Rules › Style", "Ops › Locked", "Fridays", "+Never deploy.")
 
@@ -151,6 +151,7 @@ func TestHealth(t *testing.T) {
 	s := newSite(t)
 	s.rules()
 	s.get("/ui/book/go/health").shows("Nodes5", "active3 draft1 archived1", "Nothing to tidy", "✓ root_content")
+	s.get("/ui/book/go/health?check=root_content").shows("✓ root_content").lacks("Nothing to tidy", "similar_titles")
 	s.edit("go", func(e *book.Editor) {
 		for i := range 60 {
 			add(e, book.Root, book.NewNode{Title: fmt.Sprint("Stray", i)})
@@ -184,21 +185,43 @@ func TestDriftShowsOnlyWithCodeAccess(t *testing.T) {
 	siteOn(t, store, web.Options{}).get("/ui/book/app").lacks("drifted").follow("Build").shows("Makefile unknown")
 }
 
-func TestDownloadIsTheWholeDump(t *testing.T) {
+func TestDownload(t *testing.T) {
 	s := newSite(t)
 	s.rules()
 	s.edit("go", func(e *book.Editor) { must(0, e.Configure(book.Settings{Title: `規則"; x=../y`, MaxDepth: 4})) })
 	b := must(s.books.Open(t.Context(), "go"))
+	download := func(path, label string) string {
+		return s.request(http.MethodGet, s.get(path).href(label)).Body.String()
+	}
+	var dump bytes.Buffer
+	must(0, exchange.Write(&dump, b, exchange.JSON, exchange.Selection{}))
+	if got := download("/ui/book/go", "JSON"); got != dump.String() {
+		t.Errorf("the JSON download is\n%s", got)
+	}
+	if got := download("/ui/book/go", "Markdown"); strings.Contains(got, "GOPATH") || !strings.Contains(got, "Errors (draft, not in force)") {
+		t.Errorf("the Markdown download is\n%s", got)
+	}
+	if got := download("/ui/book/go?archived=1", "Markdown"); !strings.Contains(got, "GOPATH (archived)") || !strings.Contains(got, "Naming\n") {
+		t.Errorf("the Markdown download with archived nodes is\n%s", got)
+	}
 	for label, format := range map[string]exchange.Format{"JSON": exchange.JSON, "Markdown": exchange.Markdown} {
 		response := s.request(http.MethodGet, s.get("/ui/book/go").href(label))
-		var want bytes.Buffer
-		must(0, exchange.Write(&want, b, format, exchange.Selection{}))
-		if got := response.Body.String(); got != want.String() || !strings.Contains(got, "GOPATH") {
-			t.Errorf("the %s download is\n%s", label, got)
-		}
 		disposition, params, err := mime.ParseMediaType(response.Header().Get("Content-Disposition"))
 		if err != nil || disposition != "attachment" || len(params) != 1 || params["filename"] != exchange.FileName(b, book.Root, format) {
 			t.Errorf("the %s download is sent as %s %v (%v)", label, disposition, params, err)
 		}
 	}
+}
+
+func TestHealthDoesNotRepeatASecret(t *testing.T) {
+	key := "ghp_" + strings.Repeat("a1B2c3", 6)
+	s := newSite(t)
+	s.shelve("a", "A", func(e *book.Editor) { add(e, book.Root, book.NewNode{Title: "Token " + key}) })
+	s.get("/ui/book/a/health").shows("secrets 1", "Token").lacks(key)
+}
+
+func TestACheckThatDidNotRunIsNotSaidToPass(t *testing.T) {
+	s := newSite(t)
+	s.rules()
+	s.get("/ui/book/go/health?check=similar_notes").shows("Not checked in full", "search by meaning is off").lacks("No findings")
 }

@@ -46,29 +46,6 @@ func render(w http.ResponseWriter, status int, name string, page any) error {
 	return nil
 }
 
-// frame is what surrounds every page.
-type frame struct {
-	Title string
-	// Book is nil on the pages of the whole shelf.
-	Book *bookBar
-	// Tab names the link to mark as the current page.
-	Tab string
-	// Query and Archived fill the search form.
-	Query    string
-	Archived bool
-}
-
-// bookBar is the navigation within one book.
-type bookBar struct {
-	book.Head
-	URL     string
-	Pending int
-}
-
-func frameOf(b *book.Book, tab, title string) frame {
-	return frame{Title: title, Tab: tab, Book: &bookBar{b.Head(), bookURL(b.Slug()), b.Totals(book.Root).Proposals}}
-}
-
 // count gives "1 node" or "1,200 nodes"; an irregular plural follows the noun.
 func count(n int, noun string, plural ...string) string {
 	switch {

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -32,11 +33,17 @@ type site struct {
 	log     bytes.Buffer
 }
 
-func newSite(t testing.TB) *site { return siteOn(t, memory.New(), web.Options{}) }
+func newSite(t testing.TB) *site {
+	return siteOn(t, memory.New(), web.Options{DatabaseURL: "sqlite:/srv/a.db"})
+}
 
 func siteOn(t testing.TB, store service.Store, options web.Options) *site {
 	clock := func() time.Time { return time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC) }
-	s := &site{TB: t, books: service.New(store, service.Options{Clock: clock})}
+	return siteOf(t, service.New(store, service.Options{Clock: clock}), options)
+}
+
+func siteOf(t testing.TB, books *service.Service, options web.Options) *site {
+	s := &site{TB: t, books: books}
 	options.Logger = slog.New(slog.NewTextHandler(&s.log, nil))
 	s.handler = web.New(s.books, options)
 	return s
@@ -55,7 +62,12 @@ func (s *site) shelve(slug, title string, fill func(*book.Editor)) {
 
 func (s *site) edit(slug string, edit func(*book.Editor)) {
 	s.Helper()
-	w := service.Write{Slug: slug, Tool: "node_update", Actor: book.Actor{Name: "tester"}}
+	s.editAs("tester", slug, edit)
+}
+
+func (s *site) editAs(author, slug string, edit func(*book.Editor)) {
+	s.Helper()
+	w := service.Write{Slug: slug, Tool: "node_update", Actor: book.Actor{Name: author}}
 	if _, err := s.books.Write(s.Context(), w, func(tx *service.Tx) error { edit(tx.Editor); return nil }); err != nil {
 		s.Fatal(err)
 	}
@@ -94,6 +106,13 @@ func (s *site) rules() (r rules) {
 }
 
 func nodePath(slug string, id book.ID) string { return "/ui/book/" + slug + "/node/" + id.String() }
+
+// as returns the site as a caller sees it.
+func (s *site) as(caller service.Caller) *site {
+	return &site{TB: s.TB, books: s.books, handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.handler.ServeHTTP(w, r.WithContext(service.WithCaller(r.Context(), caller)))
+	})}
+}
 
 func (s *site) request(method, path string) *httptest.ResponseRecorder {
 	response := httptest.NewRecorder()
@@ -196,6 +215,19 @@ func (p page) counts(selector string, want int) page {
 	return p
 }
 
+// texts checks the whole text of each such element.
+func (p page) texts(selector string, want ...string) page {
+	p.Helper()
+	var got []string
+	for _, n := range p.all(selector) {
+		got = append(got, textOf(n))
+	}
+	if !slices.Equal(got, want) {
+		p.Errorf("%s has as %s\n%q, want\n%q", p.path, selector, got, want)
+	}
+	return p
+}
+
 func (p page) href(text string) string {
 	p.Helper()
 	for _, link := range p.all("a") {
@@ -210,5 +242,6 @@ func (p page) href(text string) string {
 // follow opens the first link with that text.
 func (p page) follow(text string) page {
 	p.Helper()
-	return p.get(p.href(text))
+	address, _, _ := strings.Cut(p.href(text), "#")
+	return p.get(address)
 }

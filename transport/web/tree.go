@@ -28,12 +28,12 @@ type gap struct {
 	URL   string
 }
 
-func treeAround(b *book.Book, n *book.Node) *branch {
-	return branchOf(b, book.Root, append(b.Ancestors(n.ID), n), b.Retired(n.ID))
+func (v *visit) treeAround(b *book.Book, n *book.Node) *branch {
+	return v.branchOf(b, book.Root, append(b.Ancestors(n.ID), n), v.archived || b.Retired(n.ID))
 }
 
 // branchOf lists the children of parent around path[0], or from the first if path is empty.
-func branchOf(b *book.Book, parent book.ID, path []*book.Node, showRetired bool) *branch {
+func (v *visit) branchOf(b *book.Book, parent book.ID, path []*book.Node, showRetired bool) *branch {
 	from, to := 0, b.ChildCount(parent)
 	var family branch
 	if size := to; size > wholeFamily {
@@ -41,7 +41,7 @@ func branchOf(b *book.Book, parent book.ID, path []*book.Node, showRetired bool)
 			from = max(0, b.Position(path[0])-windowReach)
 		}
 		to = min(size, from+2*windowReach+1)
-		link := func(position int) string { return nodeURL(b.Slug(), b.Child(parent, position).ID) }
+		link := func(position int) string { return v.nodeURL(b, b.Child(parent, position).ID) }
 		if from > 0 {
 			family.Before = &gap{from, link(max(0, from-1-windowReach))}
 		}
@@ -54,11 +54,11 @@ func branchOf(b *book.Book, parent book.ID, path []*book.Node, showRetired bool)
 		if child.Status == book.Archived && !showRetired {
 			continue
 		}
-		t := twig{item: plainItem(b, child), HasChildren: b.ChildCount(child.ID) > 0}
+		t := twig{item: v.plainItem(b, child), HasChildren: b.ChildCount(child.ID) > 0}
 		if len(path) > 0 && path[0].ID == child.ID {
 			t.Current = len(path) == 1
 			if t.HasChildren {
-				t.Open = branchOf(b, child.ID, path[1:], showRetired)
+				t.Open = v.branchOf(b, child.ID, path[1:], showRetired)
 			}
 		}
 		family.Twigs = append(family.Twigs, t)

@@ -25,32 +25,38 @@ type Options struct {
 	Anchors *code.Anchors
 	// Logger gets the faults that pages do not show. It defaults to slog.Default.
 	Logger *slog.Logger
+	// DatabaseURL names the store in the commands that pages show, so it must
+	// hold no secret. Without it they show no command for a stored book.
+	DatabaseURL string
+	// PublicURL names the server in the commands for a logged-in account. It
+	// defaults to the address in the request.
+	PublicURL string
 }
 
 type view struct {
+	Options
 	service *service.Service
-	anchors *code.Anchors
-	logger  *slog.Logger
 }
 
 // New returns the handler for /ui and everything under /ui/.
 func New(books *service.Service, options Options) http.Handler {
-	v := &view{service: books, anchors: options.Anchors, logger: cmp.Or(options.Logger, slog.Default())}
+	options.Logger = cmp.Or(options.Logger, slog.Default())
+	v := &view{options, books}
 	mux := http.NewServeMux()
-	for pattern, page := range map[string]func(http.ResponseWriter, *http.Request) error{
-		"/ui":                               v.shelf,
-		"/ui/{$}":                           v.shelf,
-		"/ui/search":                        v.searchShelf,
-		"/ui/review":                        v.reviewShelf,
-		"/ui/book/{slug}":                   v.contents,
-		"/ui/book/{slug}/{$}":               v.contents,
-		"/ui/book/{slug}/node/{id}":         v.node,
-		"/ui/book/{slug}/search":            v.searchBook,
-		"/ui/book/{slug}/history":           v.history,
-		"/ui/book/{slug}/history/{version}": v.version,
-		"/ui/book/{slug}/review":            v.reviewBook,
-		"/ui/book/{slug}/health":            v.health,
-		"/ui/book/{slug}/download":          v.download,
+	for pattern, page := range map[string]func(*visit) error{
+		"/ui":                               (*visit).shelf,
+		"/ui/{$}":                           (*visit).shelf,
+		"/ui/search":                        (*visit).searchShelf,
+		"/ui/review":                        (*visit).reviewShelf,
+		"/ui/book/{slug}":                   (*visit).contents,
+		"/ui/book/{slug}/{$}":               (*visit).contents,
+		"/ui/book/{slug}/node/{id}":         (*visit).node,
+		"/ui/book/{slug}/search":            (*visit).searchBook,
+		"/ui/book/{slug}/history":           (*visit).history,
+		"/ui/book/{slug}/history/{version}": (*visit).version,
+		"/ui/book/{slug}/review":            (*visit).reviewBook,
+		"/ui/book/{slug}/health":            (*visit).health,
+		"/ui/book/{slug}/download":          (*visit).download,
 		"/":                                 noSuchPage,
 	} {
 		mux.Handle(pattern, v.serve(page))
@@ -62,7 +68,7 @@ func New(books *service.Service, options Options) http.Handler {
 	return withHeaders(handler)
 }
 
-func noSuchPage(http.ResponseWriter, *http.Request) error {
+func noSuchPage(*visit) error {
 	return fault.NotFound.Errorf("There is no page at this address.")
 }
 
@@ -83,7 +89,7 @@ func (v *view) readOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodGet && r.Method != http.MethodHead {
 			w.Header().Set("Allow", "GET, HEAD")
-			v.errorPage(w, http.StatusMethodNotAllowed, "These pages only read. Books are changed through MCP or the command line.")
+			v.visit(w, r).errorPage(http.StatusMethodNotAllowed, "These pages only read. Books are changed through MCP or the command line.")
 			return
 		}
 		next.ServeHTTP(w, r)
@@ -91,45 +97,48 @@ func (v *view) readOnly(next http.Handler) http.Handler {
 }
 
 // serve turns a page's error, or its panic, into an error page.
-func (v *view) serve(page func(http.ResponseWriter, *http.Request) error) http.Handler {
+func (v *view) serve(page func(*visit) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, done := v.Anchors.Look(r.Context()) // so that a page searches the code once
+		defer done()
+		visit := v.visit(w, r.WithContext(ctx))
 		defer func() {
 			switch cause := recover(); cause {
 			case nil:
 			case http.ErrAbortHandler:
 				panic(cause)
 			default:
-				v.fail(w, r, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+				visit.fail(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 			}
 		}()
-		if err := page(w, r); err != nil {
-			v.fail(w, r, err)
+		if err := page(visit); err != nil {
+			visit.fail(err)
 		}
 	})
 }
 
-func (v *view) fail(w http.ResponseWriter, r *http.Request, err error) {
+func (v *visit) fail(err error) {
 	switch fault.KindOf(err) {
 	case fault.NotFound:
-		v.errorPage(w, http.StatusNotFound, err.Error())
+		v.errorPage(http.StatusNotFound, err.Error())
 	case fault.Invalid:
-		v.errorPage(w, http.StatusBadRequest, err.Error())
+		v.errorPage(http.StatusBadRequest, err.Error())
 	default:
-		if !errors.Is(r.Context().Err(), context.Canceled) {
-			v.logger.Error("a page failed", "path", r.URL.Path, "error", err)
+		if !errors.Is(v.ctx.Err(), context.Canceled) {
+			v.Logger.Error("a page failed", "path", v.r.URL.Path, "error", err)
 		}
-		v.errorPage(w, http.StatusInternalServerError, "This page could not be made. The server's log has the cause; try again in a moment.")
+		v.errorPage(http.StatusInternalServerError, "This page could not be made. The server's log has the cause; try again in a moment.")
 	}
 }
 
-func (v *view) errorPage(w http.ResponseWriter, status int, message string) {
+func (v *visit) errorPage(status int, message string) {
 	page := struct {
 		frame
 		Status  int
 		Message string
-	}{frame{Title: http.StatusText(status)}, status, message}
-	if err := render(w, status, "error", page); err != nil {
-		v.logger.Error("the error page failed", "error", err)
-		http.Error(w, message, status)
+	}{v.frame("", http.StatusText(status)), status, message}
+	if err := render(v.w, status, "error", page); err != nil {
+		v.Logger.Error("the error page failed", "error", err)
+		http.Error(v.w, message, status)
 	}
 }

@@ -34,10 +34,11 @@ func TestStatusesAndHeaders(t *testing.T) {
 	r := s.rules()
 	for status, paths := range map[int][]string{
 		http.StatusOK:       {"/ui", "/ui/search", "/ui/book/go/history?limit=1000", "/ui/book/go?offset=5000"},
-		http.StatusSeeOther: {"/ui/search?book=go"},
+		http.StatusSeeOther: {"/ui/search?book=go", "/ui/book/go/node/" + r.naming.Short()},
 		http.StatusBadRequest: {
 			"/ui/book/a%20b", "/ui/book/a%2Fb", "/ui/search?book=", "/ui/search?book=//x", "/ui/search?q=%00", "/ui/search?q=%ff",
-			"/ui/search?q=" + strings.Repeat("a", 1001), "/ui/book/go/node/" + r.naming.Short(), nodePath("go", book.Root),
+			"/ui/search?q=" + strings.Repeat("a", 1001), "/ui/book/go/node/naming", nodePath("go", book.Root), "/ui/book/go?here=x",
+			"/ui/book/go/history?since=x", "/ui/book/go/history?since=2026-03-02&until=2026-03-01", "/ui/book/go/history?author=%00",
 			"/ui/book/go/history?limit=0", "/ui/book/go/history?limit=1001", "/ui/book/go/history?limit=x", "/ui/book/go/history?node=x",
 			"/ui/book/go/history/0", "/ui/book/go/history/2?at=x", "/ui/book/go?offset=-1", "/ui/book/go?depth=0",
 			"/ui/book/go/health?check=x", "/ui/book/go/download?format=pdf",
@@ -135,7 +136,8 @@ func checkInert(p page) (links []string) {
 			case strings.HasPrefix(a.Key, "on"), a.Key == "src", a.Val == "ZgotmplZ":
 				p.Errorf("%s: <%s %s=%q>", p.path, n.Data, a.Key, a.Val)
 			case a.Key == "href" && strings.HasPrefix(a.Val, "/ui"):
-				links = append(links, a.Val)
+				address, _, _ := strings.Cut(a.Val, "#")
+				links = append(links, address)
 			case a.Key == "href" && !strings.HasPrefix(a.Val, "#"):
 				p.Errorf("%s links to %q", p.path, a.Val)
 			}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/pool"
+	"github.com/outlinemcp/outline-mcp/adapters/postgres/internal/database"
 )
 
 const urlVariable = "OUTLINE_MCP_TEST_DATABASE_URL"
@@ -54,13 +54,13 @@ func require(t testing.TB, variable string) string {
 // Exec runs SQL that has no result on the database at url.
 func Exec(t testing.TB, url, script string) {
 	t.Helper()
-	connections, err := pool.New(url, 0)
+	db, err := database.Open(url, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer connections.Close()
+	defer db.Close()
 	ctx := context.Background() // a test's own has ended by its clean-up
-	if err := connections.Write(ctx, func(c *pool.Conn) error { return c.Script(ctx, script) }); err != nil {
+	if err := db.Script(ctx, script); err != nil {
 		t.Fatalf("%.200s: %v", script, err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/user"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,12 +26,16 @@ type Config struct {
 	// only plain connections gets one.
 	TLS         *tls.Config
 	TLSOptional bool
+	// TLSParameter names the parameter that demands TLS, when one does.
+	TLSParameter string
 	// Writable refuses a server that is read-only.
 	Writable       bool
 	ConnectTimeout time.Duration
 	PoolSize       int
-	// Settings are the user's own, for each session.
+	// Settings are the user's own, for each transaction.
 	Settings map[string]string
+	// Notices say what was not taken literally, for the log.
+	Notices []string
 }
 
 // String names the database and its server, and nothing secret.
@@ -45,22 +50,33 @@ var (
 		"host": "PGHOST", "port": "PGPORT", "user": "PGUSER", "password": "PGPASSWORD", "dbname": "PGDATABASE",
 		"sslmode": "PGSSLMODE", "sslrootcert": "PGSSLROOTCERT", "sslcert": "PGSSLCERT", "sslkey": "PGSSLKEY",
 		"connect_timeout": "PGCONNECT_TIMEOUT", "application_name": "PGAPPNAME", "channel_binding": "PGCHANNELBINDING",
+		"options": "PGOPTIONS",
 	}
 	// choices are the values that can be honoured, where libpq has a fixed set.
 	choices = map[string][]string{
 		"sslmode":              {"disable", "allow", "prefer", "require", "verify-ca", "verify-full"},
-		"channel_binding":      {"disable", "prefer"},
+		"channel_binding":      {"disable", "prefer", "require"},
+		"ssl":                  {"true"},
 		"gssencmode":           {"disable", "prefer"},
 		"target_session_attrs": {"any", "read-write", "primary"},
 		"client_encoding":      {"UTF8", "utf8", "UTF-8", "utf-8"},
 	}
 	// settings are those of the server that a URL may set.
 	settings = []string{"search_path", "statement_timeout", "lock_timeout", "timezone"}
+	// otherNames are the spellings of sqlx and Prisma.
+	otherNames = map[string]string{
+		"ssl-mode": "sslmode", "ssl-root-cert": "sslrootcert", "ssl-ca": "sslrootcert", "ssl-cert": "sslcert", "ssl-key": "sslkey", "schema": "search_path",
+	}
+	// ignored tune what this program does not have, or always does.
+	ignored = []string{
+		"pgbouncer", "statement-cache-capacity", "sslsni", "keepalives", "keepalives_idle", "keepalives_interval", "keepalives_count",
+		"tcp_user_timeout", "fallback_application_name", "sslcompression", "load_balance_hosts",
+	}
 )
 
 func isKnown(name string) bool {
 	return variables[name] != "" || choices[name] != nil || slices.Contains(settings, name) ||
-		name == "options" || name == "pool_max_conns"
+		slices.Contains(ignored, name) || name == "pool_max_conns"
 }
 
 func errParameter(name, problem string) error {
@@ -76,6 +92,7 @@ func Parse(url string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
+	optionsInURL := p["options"] != ""
 	for name, variable := range variables {
 		p[name] = cmp.Or(p[name], os.Getenv(variable))
 	}
@@ -89,13 +106,16 @@ func Parse(url string) (Config, error) {
 		Application: cmp.Or(p["application_name"], "outline-mcp"),
 		Writable:    cmp.Or(p["target_session_attrs"], "any") != "any",
 	}
-	if err := cmp.Or(c.setAddress(p), c.setLimits(p), c.setSettings(p), c.setTLS(p)); err != nil {
+	c.Database = cmp.Or(c.Database, c.User)
+	for _, name := range ignored {
+		if p[name] != "" {
+			c.Notices = append(c.Notices, "the database URL's parameter "+name+" is ignored: outline-mcp does not need it")
+		}
+	}
+	if err := cmp.Or(c.setAddress(p), c.setLimits(p), c.setSettings(p, optionsInURL), c.setTLS(p)); err != nil {
 		return Config{}, err
 	}
-	switch {
-	case c.Database == "":
-		return Config{}, errMalformed("it names no database")
-	case c.User == "":
+	if c.User == "" {
 		return Config{}, errMalformed("it names no user")
 	}
 	return c, nil
@@ -119,7 +139,7 @@ func (p parameters) number(name string, fallback, least, most int) (int, error) 
 	return n, nil
 }
 
-var hostName = lazyPattern(`^[\pL\pN._:%-]+$`)
+var hostName = regexp.MustCompile(`^[\pL\pN._:%-]+$`)
 
 func (c *Config) setAddress(p parameters) error {
 	port, err := p.number("port", 5432, 1, 65535)
@@ -132,7 +152,7 @@ func (c *Config) setAddress(p parameters) error {
 		if !strings.HasPrefix(path.Base(host), ".s.PGSQL.") {
 			c.Address = path.Join(host, ".s.PGSQL."+strconv.Itoa(port))
 		}
-	case hostName().MatchString(host):
+	case hostName.MatchString(host):
 		c.Network, c.Address = "tcp", net.JoinHostPort(host, strconv.Itoa(port))
 	default:
 		return errMalformed("its host must be one name, address or socket folder")
@@ -151,20 +171,29 @@ func (c *Config) setLimits(p parameters) error {
 	return err
 }
 
-var option = lazyPattern(`^\s*(?:-c\s*|--)([\w-]+)=(\S*)`)
+var option = regexp.MustCompile(`(?:^|\s)(?:-c\s*|--)([\w-]+)=(\S*)`)
 
-func (c *Config) setSettings(p parameters) error {
+// setSettings refuses an option of the URL that it cannot honour. One in
+// PGOPTIONS may be meant for other programs, and is only noted.
+func (c *Config) setSettings(p parameters, optionsInURL bool) error {
 	c.Settings = map[string]string{}
-	for rest := strings.TrimSpace(p["options"]); rest != ""; {
-		match, name := option().FindStringSubmatch(rest), ""
-		if match != nil {
-			name = strings.ReplaceAll(strings.ToLower(match[1]), "-", "_")
+	skipped := strings.TrimSpace(option.ReplaceAllString(p["options"], "")) != ""
+	for _, match := range option.FindAllStringSubmatch(p["options"], -1) {
+		name := strings.ReplaceAll(strings.ToLower(match[1]), "-", "_")
+		if slices.Contains(settings, name) {
+			c.Settings[name] = match[2]
+		} else {
+			skipped = true
 		}
-		if !slices.Contains(settings, name) {
-			return errParameter("options", "can be honoured only as -c NAME=VALUE, for "+strings.Join(settings, ", "))
-		}
-		c.Settings[name], rest = match[2], rest[len(match[0]):]
 	}
+	honoured := "can be honoured only as -c NAME=VALUE, for " + strings.Join(settings, ", ")
+	if skipped && optionsInURL {
+		return errParameter("options", honoured)
+	}
+	if skipped {
+		c.Notices = append(c.Notices, "part of PGOPTIONS is ignored: it "+honoured)
+	}
+
 	for _, name := range settings {
 		if p[name] != "" {
 			c.Settings[name] = p[name]

@@ -34,10 +34,16 @@ func summary(c Config) string {
 func TestURLsAreReadAsLibpqDoes(t *testing.T) {
 	clearEnvironment(t)
 	for text, want := range map[string]string{
-		"postgres://ann:pw@db.example/notes":                        "tcp db.example:5432 ann pw notes optional",
-		"PostgreSQL://ann:pw@db.example:6432/notes\n":               "tcp db.example:6432 ann pw notes optional",
-		"postgres://ann:p%40%2F+ö:@[::1]/my%20notes?":               "tcp [::1]:5432 ann p@/+ö: my notes optional",
-		"postgres://ann@corp:p@w@[::1]:5/notes?sslmode=disable":     "tcp [::1]:5 ann@corp p@w notes plain",
+		"postgres://ann:pw@db.example/notes":                              "tcp db.example:5432 ann pw notes optional",
+		"PostgreSQL://ann:pw@db.example:6432/notes\n":                     "tcp db.example:6432 ann pw notes optional",
+		"postgres://ann:p%40%2F+ö:@[::1]/my%20notes?":                     "tcp [::1]:5432 ann p@/+ö: my notes optional",
+		"postgres://ann@corp:p@w@[::1]:5/notes?sslmode=disable":           "tcp [::1]:5 ann@corp p@w notes plain",
+		"postgres://ann@h/d?sslmode=require&channel_binding=require":      "tcp h:5432 ann  d verified",
+		"postgres://ann@h/d?ssl=true&tcp_user_timeout=9&sslcompression=0": "tcp h:5432 ann  d encrypted",
+		"postgres://ann@h/d?ssl=true&sslsni=1&keepalives_idle=30":         "tcp h:5432 ann  d encrypted",
+		"postgres://ann@h/d?ssl-mode=disable&pgbouncer=true":              "tcp h:5432 ann  d plain",
+		"postgres://h/d?user=me@x.com&password=pw":                        "tcp h:5432 me@x.com pw d optional",
+		"postgres://ann@h":                                          "tcp h:5432 ann  ann optional",
 		"postgres://ann@/notes?sslmode=require":                     "tcp localhost:5432 ann  notes encrypted",
 		"postgres://ann@db.example/notes?sslrootcert=system":        "tcp db.example:5432 ann  notes verified",
 		"postgres://?host=h&port=7&user=u&dbname=d&password=a=b":    "tcp h:7 u a=b d optional",
@@ -76,36 +82,56 @@ func TestLimitsAndSettings(t *testing.T) {
 	}
 }
 
+func TestOtherProgramsSpellingsAreHonouredOrNoted(t *testing.T) {
+	for _, test := range []struct{ query, options, settings, notice string }{
+		{"schema=team", "", "map[search_path:team]", ""},
+		{"options[search_path]=team", "", "map[search_path:team]", ""},
+		{"options%5Bsearch_path%5D=team", "", "map[search_path:team]", ""},
+		{"", "-c search_path=team", "map[search_path:team]", ""},
+		{"", "-c work_mem=1GB -c lock_timeout=1s", "map[lock_timeout:1s]", "PGOPTIONS"},
+		{"statement-cache-capacity=0", "", "map[]", "statement-cache-capacity"},
+		{"channel_binding=require", "", "map[]", "verified instead"},
+	} {
+		clearEnvironment(t)
+		t.Setenv("PGOPTIONS", test.options)
+		c, err := Parse("postgres://u@h/d?" + test.query)
+		notices := strings.Join(c.Notices, "\n")
+		if err != nil || fmt.Sprint(c.Settings) != test.settings || !strings.Contains(notices, test.notice) || (notices == "") != (test.notice == "") {
+			t.Errorf("%+v: got %v, %q, %v", test, c.Settings, notices, err)
+		}
+	}
+}
+
 // secret stands wherever a user might have meant a password.
 const secret = "zq9secret"
 
 var refusals = map[string]string{
-	"mysql://u:zq9secret@h/d":                           "must start with postgres://",
-	"host=h password=zq9secret":                         "must start with postgres://",
-	"postgres://u:zq9secret@h":                          "names no database",
-	"postgres://u:zq9secret/d":                          "port must be a number",
-	"postgres://u:zq9secret@h:70000/d":                  "port must be a number",
-	"postgres://u:zq9secret%zz@h/d":                     "write % as %25",
-	"postgres://u:zq9secret%00@h/d":                     "bad escape or character",
-	"postgres://u:1/zq9secret@h/d":                      "/ as %2F",
-	"postgres://u:1?zq9secret=@h/d":                     "? as %3F",
-	"postgres://u:1#zq9secret@h/d":                      "# as %23",
-	"postgres://u@h/d?password=a&zq9secret=1":           "write & as %26",
-	"postgres://u:zq9secret@a,b/d":                      "only one host",
-	"postgres://u:zq9secret@h/d?host=a,b":               "one name",
-	"postgres://u:zq9secret@[::1/d":                     "IPv6",
-	"postgres://u@h/d?zq9secret":                        "name=value",
-	"postgres://u@h/d?sslpassword=zq9secret":            "parameter sslpassword",
-	"postgres://u@h/d?sslmode=zq9secret":                "parameter sslmode",
-	"postgres://u@h/d?sslmode=verify-ca":                "parameter sslrootcert",
-	"postgres://u@h/d?sslrootcert=zq9secret":            "no such file",
-	"postgres://u@h/d?sslcert=zq9secret":                "parameter sslcert",
-	"postgres://u@h/d?channel_binding=require":          "parameter channel_binding",
-	"postgres://u@h/d?target_session_attrs=standby":     "parameter target_session_attrs",
-	"postgres://u@h/d?options=-c+fsync=off":             "parameter options",
-	"postgres://u@h/d?synchronous_commit=off":           "parameter synchronous_commit",
-	"postgres://u@h/d?pool_max_conns=1":                 "from 2 to 1000",
-	"postgres://u@h/d?sslrootcert=system&sslmode=allow": "verify-full",
+	"mysql://u:zq9secret@h/d":   "must start with postgres://",
+	"host=h password=zq9secret": "must start with postgres://",
+
+	"postgres://u:zq9secret/d":                                 "port must be a number",
+	"postgres://u:zq9secret@h:70000/d":                         "port must be a number",
+	"postgres://u:zq9secret%zz@h/d":                            "write % as %25",
+	"postgres://u:zq9secret%00@h/d":                            "bad escape or character",
+	"postgres://u:1/zq9secret@h/d":                             "/ as %2F",
+	"postgres://u:1?zq9secret=@h/d":                            "? as %3F",
+	"postgres://u:1#zq9secret@h/d":                             "# as %23",
+	"postgres://u@h/d?password=a&zq9secret=1":                  "write & as %26",
+	"postgres://u:zq9secret@a,b/d":                             "only one host",
+	"postgres://u:zq9secret@h/d?host=a,b":                      "one name",
+	"postgres://u:zq9secret@[::1/d":                            "IPv6",
+	"postgres://u@h/d?zq9secret":                               "name=value",
+	"postgres://u@h/d?sslpassword=zq9secret":                   "parameter sslpassword",
+	"postgres://u@h/d?sslmode=zq9secret":                       "parameter sslmode",
+	"postgres://u@h/d?sslmode=verify-ca":                       "parameter sslrootcert",
+	"postgres://u@h/d?sslrootcert=zq9secret":                   "no such file",
+	"postgres://u@h/d?sslcert=zq9secret":                       "parameter sslcert",
+	"postgres://u@h/d?channel_binding=require&sslmode=disable": "parameter channel_binding",
+	"postgres://u@h/d?target_session_attrs=standby":            "parameter target_session_attrs",
+	"postgres://u@h/d?options=-c+fsync=off":                    "parameter options",
+	"postgres://u@h/d?synchronous_commit=off":                  "parameter synchronous_commit",
+	"postgres://u@h/d?pool_max_conns=1":                        "from 2 to 1000",
+	"postgres://u@h/d?sslrootcert=system&sslmode=allow":        "verify-full",
 }
 
 func TestRefusalsNameTheCauseAndNoSecret(t *testing.T) {

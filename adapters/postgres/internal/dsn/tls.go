@@ -11,6 +11,20 @@ import (
 )
 
 func (c *Config) setTLS(p parameters) error {
+	c.TLSParameter = "sslmode"
+	if p["ssl"] == "true" && p["sslmode"] == "" {
+		p["sslmode"] = "require"
+		c.TLSParameter = "ssl"
+	}
+	if p["channel_binding"] == "require" && c.Network == "tcp" {
+		if p["sslmode"] == "disable" {
+			return errParameter("channel_binding", "cannot be require with sslmode=disable")
+		}
+		// Binding is asked for to rule out a server in the middle. So does its certificate.
+		p["sslmode"] = "verify-full"
+		c.TLSParameter = "channel_binding"
+		c.Notices = append(c.Notices, "the driver cannot do channel_binding=require, so the server's certificate and host name are verified instead, as with sslmode=verify-full")
+	}
 	mode, roots := cmp.Or(p["sslmode"], "prefer"), p["sslrootcert"]
 	if roots == "system" {
 		// Anyone can get a certificate from those authorities, so its name must be checked.
@@ -18,6 +32,7 @@ func (c *Config) setTLS(p parameters) error {
 			return errParameter("sslrootcert", "may be system only with sslmode=verify-full")
 		}
 		mode, roots = "verify-full", ""
+		c.TLSParameter = "sslrootcert"
 	}
 	if c.Network != "tcp" || mode == "disable" {
 		return nil

@@ -6,6 +6,7 @@ package dsn
 
 import (
 	"net/url"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -27,7 +28,7 @@ func split(text string) (parameters, error) {
 	authority, database, _ := strings.Cut(address, "/")
 	// Read any further, the pieces of such a password would pass for a host or a
 	// parameter, and be shown.
-	if strings.Contains(rest, "#") || strings.Contains(database+query, "@") {
+	if strings.Contains(rest, "#") || strings.Contains(database+userParameter.ReplaceAllString(query, ""), "@") {
 		return nil, errMalformed("in a password or another value, write @ as %40, / as %2F, ? as %3F and # as %23")
 	}
 	at := strings.LastIndex(authority, "@")
@@ -66,18 +67,29 @@ func splitHost(text string) (host, port string, err error) {
 	return host, port, nil
 }
 
-var parameterName = lazyPattern(`^[A-Za-z_][A-Za-z0-9_.-]{0,62}$`)
+var (
+	parameterName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]{0,62}$`)
+	// userParameter may hold an email address.
+	userParameter = regexp.MustCompile(`(^|&)user=[^&/:]*(&|$)`)
+	// optionParameter is sqlx's form of an option.
+	optionParameter = regexp.MustCompile(`(?i)^options(?:\[|%5B)(\w+)(?:\]|%5D)$`)
+)
 
 func (p parameters) addQuery(query string) error {
 	afterPassword := false
 	for pair := range strings.SplitSeq(query, "&") {
 		name, value, hasValue := strings.Cut(pair, "=")
-		switch known := isKnown(strings.ToLower(name)); {
+		name = optionParameter.ReplaceAllString(name, "$1")
+		if usual, found := otherNames[strings.ToLower(name)]; found {
+			name = usual
+		}
+		known := isKnown(strings.ToLower(name))
+		switch {
 		case pair == "":
 			continue
 		case !known && afterPassword:
 			return fault.Invalid.Errorf("the database URL has a parameter after password that outline-mcp cannot honour. If it is part of the password, write & as %%26; otherwise put password last to see its name")
-		case !hasValue || !parameterName().MatchString(name):
+		case !hasValue || !parameterName.MatchString(name):
 			return errMalformed("its parameters are written ?name=value&name=value")
 		case !known:
 			return errParameter(name, "is not one that outline-mcp can honour: remove it")

@@ -11,7 +11,7 @@ import (
 )
 
 var c = Language{Scheme: "c-2", extensions: []string{".c"}, describe: func() table {
-	return table{grammar: grammar.GetLanguage(), rules: cRules(), style: cStyle(), hide: hideMacros}
+	return table{grammar: grammar.GetLanguage(), rules: cRules(), style: cStyle(), hide: hideMacros, repair: repairC}
 }}
 
 func cRules() map[string]rule {

@@ -40,12 +40,13 @@ type place struct {
 
 type collector struct {
 	*table
-	cut bool
+	wrapperRules map[string]rule
+	cut          bool
 }
 
 // collect finds a file's declarations, and reports whether some lay too deep.
-func (t *table) collect(root node) ([]declaration, bool) {
-	c := collector{table: t}
+func (t *table) collect(root node, wrapperRules map[string]rule) ([]declaration, bool) {
+	c := collector{table: t, wrapperRules: wrapperRules}
 	found := c.children(nil, root, place{scopes: []string{""}}, false)
 	return found, c.cut
 }
@@ -56,6 +57,8 @@ func (c *collector) ruleFor(n node) rule {
 		return nil
 	case n.Type() == "ERROR":
 		return group
+	case c.wrapperRules[n.Type()] != nil:
+		return c.wrapperRules[n.Type()]
 	}
 	return c.rules[n.Type()]
 }

@@ -19,5 +19,5 @@ var cpp = Language{Scheme: "cpp-2", extensions: []string{".cpp", ".cc", ".cxx", 
 		"alias_declaration":    constant,
 		"concept_definition":   func(n node) shape { return shape{names: texts(n.Field("name")), value: assigned(n)} },
 	})
-	return table{grammar: grammar.GetLanguage(), rules: rules, style: cStyle(), hide: hideMacros}
+	return table{grammar: grammar.GetLanguage(), rules: rules, style: cStyle(), hide: hideMacros, repair: repairC}
 }}

@@ -41,6 +41,7 @@ var cSharp = Language{Scheme: "csharp-2", extensions: []string{".cs"}, describe:
 			"preproc_else":             group,
 		},
 		annotations: []string{"attribute_list"},
+		repair:      repairCSharp,
 		style: style{
 			ignored:   func(n node) bool { return n.Is("preproc_region", "preproc_endregion") },
 			spell:     map[string]func(node) string{"raw_string_literal": textBlock, "interpolated_string_expression": textBlock},

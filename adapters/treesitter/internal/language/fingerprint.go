@@ -69,23 +69,41 @@ func (h *hasher) declarations(found []declaration) map[string]string {
 	h.gather(found, overloads)
 	fingerprints := make(map[string]string, len(overloads))
 	for name, each := range overloads {
-		slices.Sort(each)
-		fingerprints[name] = digest([]byte(strings.Join(each, separator)))
+		fingerprints[name] = combineOverloads(each)
 	}
 	return fingerprints
+}
+
+func combineOverloads(fingerprints []string) string {
+	slices.Sort(fingerprints)
+	return digest([]byte(strings.Join(fingerprints, separator)))
+}
+
+// parts returns the nodes that a declaration's fingerprint covers.
+func (d *declaration) parts() []node {
+	parts := slices.Concat(d.before, []node{d.node}, d.trailers)
+	if d.counted {
+		parts = append(parts, d.base)
+	}
+	return parts
+}
+
+func combineParts(digests []string, counted bool, ordinal int) string {
+	text := strings.Join(digests, "")
+	if counted {
+		text += strconv.Itoa(ordinal)
+	}
+	return digest([]byte(text))
 }
 
 func (h *hasher) gather(found []declaration, overloads map[string][]string) {
 	for i := range found {
 		d := &found[i]
-		var parts []byte
-		for _, part := range slices.Concat(d.before, []node{d.node}, d.trailers) {
-			parts = append(parts, h.node(part)...)
+		var digests []string
+		for _, part := range d.parts() {
+			digests = append(digests, h.node(part))
 		}
-		if d.counted {
-			parts = strconv.AppendInt(append(parts, h.node(d.base)...), int64(d.ordinal), 10)
-		}
-		fingerprint := digest(parts)
+		fingerprint := combineParts(digests, d.counted, d.ordinal)
 		for _, name := range d.qualified {
 			overloads[name] = append(overloads[name], fingerprint)
 		}
@@ -95,11 +113,21 @@ func (h *hasher) gather(found []declaration, overloads map[string][]string) {
 
 func (h *hasher) node(n node) string {
 	if _, known := h.known[n]; !known && n.Exists() {
-		h.text, h.read = h.text[:0], n.Start()
-		n.Walk(h.enter, h.leave)
+		h.write(n)
 		h.known[n] = digest(h.text)
 	}
 	return h.known[n]
+}
+
+// tokens returns the text that node hashes.
+func (h *hasher) tokens(n node) string {
+	h.write(n)
+	return string(h.text)
+}
+
+func (h *hasher) write(n node) {
+	h.text, h.read = h.text[:0], n.Start()
+	n.Walk(h.enter, h.leave)
 }
 
 func (h *hasher) enter(n node) bool {

@@ -3,6 +3,7 @@
 package language
 
 import (
+	"regexp"
 	"strings"
 
 	grammar "github.com/smacker/go-tree-sitter/java"
@@ -28,6 +29,7 @@ var java = Language{Scheme: "java-2", extensions: []string{".java"}, describe: f
 			"variable_declarator":                 constant,
 		},
 		annotations: []string{"annotation", "marker_annotation"},
+		repair:      repairJava,
 		style: style{
 			ignored: func(n node) bool {
 				return n.Is(",") && n.Parent().Is("enum_body") || n.Is(";") && n.Parent().Is("enum_body_declarations", "class_body")
@@ -38,3 +40,18 @@ var java = Language{Scheme: "java-2", extensions: []string{".java"}, describe: f
 		},
 	}
 }}
+
+var (
+	javaQualifiedRecord = regexp.MustCompile(`\b((?:\w+\.)+)[A-Z]\w*\s*(?:<[^<>()]*>)?\(`)
+	javaFinalPattern    = regexp.MustCompile(`(?:\bcase|[(,])\s+(final)\s`)
+	javaOtherPatterns   = regexp.MustCompile(`\bcase\s+[A-Z][\w.]*(?:\s+_|\([^()]*\))((?:\s*,\s*[A-Z][\w.]*(?:\s+_|\([^()]*\)))+)`)
+)
+
+// repairJava leaves a record pattern only its last name, and a case only its first pattern.
+func repairJava(m mask) {
+	m.replace(javaOtherPatterns, "")
+	m.replace(javaFinalPattern, "")
+	for _, qualifier := range m.groups(javaQualifiedRecord) {
+		m.fill(qualifier.start, qualifier.end, '_')
+	}
+}

@@ -33,7 +33,7 @@ func scriptTable(grammar *sitter.Language) table {
 			"lexical_declaration":            wrapper,
 			"variable_declaration":           wrapper,
 			"expression_statement":           scriptStatement,
-			"variable_declarator":            func(n node) shape { return scriptValue(boundNames(n.Field("name")), n.Field("value")) },
+			"variable_declarator":            scriptVariable,
 			"assignment_expression":          scriptAssignment,
 			"function_declaration":           function,
 			"generator_function_declaration": function,
@@ -59,13 +59,19 @@ func scriptTable(grammar *sitter.Language) table {
 			"string":                         scriptEnumerator,
 			"pair":                           scriptPair,
 		},
+		wrapperRules: map[string]rule{
+			"variable_declarator": func(n node) shape { return withMadeObject(scriptVariable(n), n.Field("value")) },
+			"export_statement":    func(n node) shape { return withMadeObject(scriptExport(n), n.Field("value")) },
+		},
+		repair:      repairScript,
 		annotations: []string{"decorator"},
 		style:       scriptStyle(),
 		outline:     scriptOutline,
-		abridged:    true,
 		opaque:      scriptOpaque(),
 	}
 }
+
+func scriptVariable(n node) shape { return scriptValue(boundNames(n.Field("name")), n.Field("value")) }
 
 func scriptExport(n node) shape {
 	if value := n.Field("value"); value.Exists() {

@@ -7,11 +7,11 @@ package language
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
 
@@ -48,13 +48,22 @@ type table struct {
 	// not look inside nodes of the opaque types.
 	outline func(node, *locator) code.Node
 	opaque  []string
-	// abridged asks for syntax.ParseAbridged.
-	abridged bool
 	// hide, if set, returns source with blanks in place of what would mislead the grammar.
 	hide func(source string) string
 	// backport, if set, is given source that did not parse. It returns text of the
 	// same length, with syntax newer than the grammar put in a form that parses.
 	backport func(source string) string
+
+	// The rest changes how some files are read, yet keeps the Scheme: Fingerprints
+	// also reads such a file without it.
+
+	// repair, if set, masks what the grammar fails on, in a file with a syntax error.
+	repair func(m mask)
+	// unwrap, if set, masks the wrappers whose content the grammar does not look into.
+	// parses reports whether a text is a sound file by itself.
+	unwrap func(m mask, root node, parses func(text string) bool)
+	// wrapperRules replace some rules with those that also look into wrappers.
+	wrapperRules map[string]rule
 }
 
 type node = syntax.Node
@@ -74,7 +83,7 @@ func ForPath(name string) *Language {
 func (l *Language) Outline(ctx context.Context, source string, detail code.Detail) (parsed *code.Parsed, problem string, err error) {
 	l.prepare()
 	fromSyntax := detail == code.WithSyntax && l.outline != nil
-	tree, err := l.parse(ctx, source, fromSyntax)
+	tree, _, err := l.read(ctx, source, fromSyntax)
 	if err != nil {
 		return nil, "", err
 	}
@@ -85,7 +94,7 @@ func (l *Language) Outline(ctx context.Context, source string, detail code.Detai
 		parsed.Syntax = l.outline(tree.Root(), places)
 		return parsed, describeProblems(tree, false), nil
 	}
-	found, cut := l.collect(tree.Root())
+	found, cut := l.collect(tree.Root(), l.wrapperRules)
 	if detail == code.WithSyntax {
 		parsed.Syntax = outlineOf(tree.Root(), found, places)
 	} else {
@@ -97,14 +106,35 @@ func (l *Language) Outline(ctx context.Context, source string, detail code.Detai
 // Fingerprints parses source and fills in all but Bytes.
 func (l *Language) Fingerprints(ctx context.Context, source string) (code.Fingerprints, error) {
 	l.prepare()
-	tree, err := l.parse(ctx, source, false)
+	tree, masked, err := l.read(ctx, source, false)
 	if err != nil {
 		return code.Fingerprints{}, err
 	}
 	defer tree.Close()
-	found, cut := l.collect(tree.Root())
 	h := newHasher(&l.style, source)
-	return code.Fingerprints{Syntax: h.node(tree.Root()), Declarations: h.declarations(found), Problem: describeProblems(tree, cut)}, nil
+	prints := l.fingerprints(h, tree, l.wrapperRules)
+	if !masked && l.wrapperRules == nil {
+		return prints, nil
+	}
+	if masked {
+		if tree, _, err = l.parse(ctx, source, false); err != nil {
+			return code.Fingerprints{}, err
+		}
+		defer tree.Close()
+	}
+	earlier := l.fingerprints(h, tree, nil)
+	if earlier.Syntax != prints.Syntax || !maps.Equal(earlier.Declarations, prints.Declarations) {
+		prints.Earlier = &earlier
+	}
+	return prints, nil
+}
+
+func (l *Language) fingerprints(h *hasher, tree *syntax.Tree, wrapperRules map[string]rule) code.Fingerprints {
+	found, cut := l.collect(tree.Root(), wrapperRules)
+	return code.Fingerprints{
+		Syntax: h.node(tree.Root()), Declarations: h.declarations(found),
+		Problem: describeProblems(tree, cut), Incomplete: tree.FirstError >= 0 || tree.DeeplyNested || cut,
+	}
 }
 
 func (l *Language) prepare() {
@@ -112,31 +142,6 @@ func (l *Language) prepare() {
 		l.table = l.describe()
 		l.parser = syntax.NewGrammar(l.grammar, l.opaque)
 	})
-}
-
-func (l *Language) parse(ctx context.Context, source string, shallow bool) (*syntax.Tree, error) {
-	// Sound code takes a fraction of this, but recovery from errors can be quadratic.
-	timeout := 10*time.Second + time.Duration(len(source)>>20)*5*time.Second
-	if l.abridged {
-		return l.parser.ParseAbridged(ctx, source, shallow, timeout)
-	}
-	shown := source
-	if l.hide != nil {
-		shown = l.hide(source)
-	}
-	tree, err := l.parser.Parse(ctx, shown, shallow, timeout)
-	if err == nil {
-		tree.Source = source
-	}
-	if err == nil && tree.FirstError >= 0 && l.backport != nil {
-		if other := l.backport(source); other != source {
-			tree.Close()
-			if tree, err = l.parser.Parse(ctx, other, shallow, timeout); err == nil {
-				tree.Source = source
-			}
-		}
-	}
-	return tree, err
 }
 
 func describeProblems(tree *syntax.Tree, cut bool) string {

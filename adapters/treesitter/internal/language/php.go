@@ -29,6 +29,7 @@ var php = Language{Scheme: "php-2", extensions: []string{".php"}, describe: func
 			"compound_statement":    group,
 		},
 		annotations: []string{"attribute_group"},
+		repair:      repairPHP,
 		style: style{
 			// Single and double quotes differ only where the tree shows an escape or a variable.
 			grouping: phpPlain,

@@ -3,6 +3,8 @@
 package language
 
 import (
+	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,6 +32,7 @@ var python = Language{Scheme: "python-2", extensions: []string{".py", ".pyi"}, d
 			"with_statement":       group,
 		},
 		annotations: []string{"decorator"},
+		repair:      repairPython,
 		style: style{
 			ignored: pythonIgnored,
 			bare: map[string]string{
@@ -109,4 +112,17 @@ func pythonContent(literal node, text string) string {
 		return text
 	}
 	return plainEscapes(text)
+}
+
+var (
+	pythonTemplate       = regexp.MustCompile(`(?:^|[^\w'"\\])[rR]?([tT])[rR]?['"]`)
+	pythonTypeParameters = regexp.MustCompile(`(?m)^[ \t]*(?:async +def|def|class|type) +\w+ *(\[(?s:.*?)\])\s*[(:=]`)
+)
+
+// repairPython reads a t-string as an f-string, and a type parameter's default as one more parameter.
+func repairPython(m mask) {
+	m.replace(pythonTemplate, "f")
+	for _, list := range m.groups(pythonTypeParameters) {
+		copy(m[list.start:], bytes.ReplaceAll(m[list.start:list.end], []byte("="), []byte(",")))
+	}
 }

@@ -32,7 +32,8 @@ var ruby = Language{Scheme: "ruby-2", extensions: []string{".rb", ".rake", ".gem
 			"else":             group,
 			"begin":            group,
 		},
-		trailers: []string{"heredoc_body"},
+		wrapperRules: map[string]rule{"call": rubyCallOrBlock},
+		trailers:     []string{"heredoc_body"},
 		style: style{
 			// The quotes that matter show in the tree, as escapes and interpolations.
 			ignored: func(n node) bool {
@@ -99,4 +100,12 @@ func rubyCall(n node) shape {
 		}
 	}
 	return s
+}
+
+// rubyCallOrBlock also finds the methods in a block such as "class_methods do".
+func rubyCallOrBlock(n node) shape {
+	if body := n.Field("block").Field("body"); body.Exists() {
+		return group(body)
+	}
+	return rubyCall(n)
 }

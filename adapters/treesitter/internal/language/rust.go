@@ -26,6 +26,8 @@ var rust = Language{Scheme: "rust-1", extensions: []string{".rs"}, describe: fun
 			"enum_variant":            constant,
 		},
 		annotations: []string{"attribute_item"},
+		repair:      repairRust,
+		unwrap:      unwrapRust,
 		style: style{
 			ignored:  func(n node) bool { return n.Is(",") && n.Parent().Is("match_arm") },
 			grouping: rustBraces,

@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "arena.h"
+#include "budget.h"
 
 // The part of tree-sitter's API that is used here. The library is compiled by the
 // binding's package, whose headers cgo cannot reach from another module.
@@ -96,7 +96,7 @@ typedef struct {
 
 static void *run(void *argument) {
   job *j = argument;
-  outline_arena_open(j->options.memory_budget, j->cancel);
+  outline_budget_start(j->options.memory_budget, j->cancel);
   TSParser *parser = ts_parser_new();
   ts_parser_set_language(parser, j->options.language);
   ts_parser_set_cancellation_flag(parser, j->cancel);
@@ -104,9 +104,8 @@ static void *run(void *argument) {
   ts_parser_delete(parser);
   if (tree) {
     j->result = flatten(ts_tree_root_node(tree), j->options, j->opaque, j->cancel);
-    if (outline_arena_spilled()) ts_tree_delete(tree);
+    ts_tree_delete(tree);
   }
-  outline_arena_close();
   return NULL;
 }
 

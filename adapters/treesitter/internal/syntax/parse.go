@@ -4,7 +4,7 @@
 package syntax
 
 // #include <stdlib.h>
-// #include "arena.h"
+// #include "budget.h"
 // #include "flatten.h"
 import "C"
 
@@ -27,7 +27,7 @@ const Deep = 500
 // memoryBudget bounds one parse. 8 MiB of ordinary code takes less than half of it.
 const memoryBudget = 768 << 20
 
-var installArena sync.Once
+var installBudget sync.Once
 
 // Grammar is a language, ready to parse. It is safe for concurrent use.
 type Grammar struct {
@@ -40,7 +40,7 @@ type Grammar struct {
 // NewGrammar prepares a language. A shallow parse may leave out the descendants
 // of nodes of the opaque types.
 func NewGrammar(language *sitter.Language, opaque []string) *Grammar {
-	installArena.Do(func() { C.outline_arena_install() })
+	installBudget.Do(func() { C.outline_budget_install() })
 	// The binding's Language only wraps the C pointer, which it does not export.
 	g := &Grammar{language: reflect.ValueOf(language).Elem().FieldByName("ptr").UnsafePointer(), fields: []string{""}}
 	for symbol := range language.SymbolCount() {
@@ -101,11 +101,4 @@ func (g *Grammar) Parse(ctx context.Context, source string, shallow bool, timeou
 		Source: source, FirstError: int(flat.first_error), DeeplyNested: flat.deepest > Deep,
 		grammar: g, nodes: unsafe.Slice(flat.nodes, flat.count),
 	}, nil
-}
-
-func (t *Tree) moveOffsets(move func(int) int) {
-	for i := range t.nodes {
-		n := &t.nodes[i]
-		n.start, n.end = C.uint32_t(move(int(n.start))), C.uint32_t(move(int(n.end)))
-	}
 }

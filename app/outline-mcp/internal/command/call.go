@@ -17,7 +17,7 @@ func callCommand() *cli.Command {
 		Name:      "call",
 		Usage:     "call any tool, with a person's rights",
 		ArgsUsage: "TOOL [JSON]",
-		Description: "JSON is the tool's arguments; - reads them from stdin. Protected nodes can be changed from here.\n\n" +
+		Description: "JSON is the tool's arguments; - reads them from stdin. Protected nodes can be changed from here; with --server the token's role decides.\n\n" +
 			examples(`outline-mcp call node_update '{"node_id": "1-2", "properties_patch": {"inject": "true"}}' --book team`),
 		Action:        withStore(1, 2, callTool),
 		ShellComplete: completeToolNames,
@@ -31,7 +31,16 @@ func callTool(ctx context.Context, w *workspace) (err error) {
 			return fmt.Errorf("read the arguments from stdin: %w", err)
 		}
 	}
-	return printCall(ctx, w.serverOptions(), w.cmd.Args().First(), arguments)
+	if w.server() != nil {
+		return w.callServer(ctx, w.cmd.Args().First(), arguments)
+	}
+	return w.callHere(ctx, w.cmd.Args().First(), arguments)
+}
+
+func (w *workspace) callHere(ctx context.Context, tool string, arguments []byte) error {
+	options := w.ServerOptions()
+	options.Advise = advise
+	return printCall(ctx, options, tool, arguments)
 }
 
 func completeToolNames(ctx context.Context, cmd *cli.Command) {

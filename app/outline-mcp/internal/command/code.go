@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"runtime"
-	"runtime/debug"
-	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -28,26 +25,6 @@ func codeRootFlag() cli.Flag {
 		Name: flagCodeRoot, Sources: fromEnv(flagCodeRoot), TakesFile: true,
 		Usage: "read source code only under `DIR`, which anchors are relative to (default: anywhere, with anchors relative to the git top level; over HTTP, nowhere)",
 	}
-}
-
-// openCode gives the workspace its access to source code, if it is to have any.
-func (w *workspace) openCode() (err error) {
-	switch root := w.cmd.String(flagCodeRoot); {
-	case strings.TrimSpace(root) != "":
-		w.source, err = treesitter.Confined(root)
-	case w.cmd.IsSet(flagCodeRoot):
-		// Most likely a variable that failed to expand, which must not lift the confinement.
-		err = fault.Invalid.Errorf("the code root is blank: give %s or --%s a folder, or remove it", envName(flagCodeRoot), flagCodeRoot)
-	case !w.cmd.Bool(flagHTTP):
-		if w.source, err = treesitter.Unconfined("."); err != nil {
-			w.logger.Warn("going on without access to code", "error", err)
-			return nil
-		}
-	}
-	if w.source != nil {
-		w.anchors = code.NewAnchors(w.source)
-	}
-	return err
 }
 
 func codeCommand() *cli.Command {
@@ -75,20 +52,16 @@ func codeAction(ctx context.Context, cmd *cli.Command) error {
 	if !treesitter.Available {
 		return fault.Invalid.Errorf("this binary was built without cgo, so it cannot parse code: build it with CGO_ENABLED=1")
 	}
-	// Nearly all that this short run allocates is kept until it ends.
-	debug.SetGCPercent(400)
-	// With every processor in a cgo call and none spare, the scheduler keeps taking
-	// them away and waking threads that have nothing to do.
-	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
+
 	w, err := newWorkspace(cmd, quiet)
 	if err != nil {
 		return err
 	}
-	return errors.Join(printOutline(ctx, w), w.close())
+	return errors.Join(printOutline(ctx, w), w.Close())
 }
 
 func printOutline(ctx context.Context, w *workspace) error {
-	if w.source == nil {
+	if w.Source == nil {
 		return fault.Invalid.Errorf("there is no code to read here: pass --%s DIR", flagCodeRoot)
 	}
 	request := code.Request{
@@ -97,7 +70,7 @@ func printOutline(ctx context.Context, w *workspace) error {
 	if w.cmd.IsSet(flagDepth) {
 		request.Depth = new(w.cmd.Int(flagDepth))
 	}
-	result, err := code.Outline(ctx, w.source, request)
+	result, err := code.Outline(ctx, w.Source, request)
 	if err != nil {
 		return err
 	}

@@ -5,12 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/bookfile"
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/folders"
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/stores"
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/wiring"
+	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/movein"
+	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
 const flagTo = "to"
@@ -23,9 +29,10 @@ func copyCommand() *cli.Command {
 			"Exits with 1 if any failed or differs.\n\n" + examples(
 			"outline-mcp copy --to postgres://outline@localhost/outline",
 			"outline-mcp copy --from postgres://outline@localhost/outline --to sqlite:backup.db --slug team",
+			"outline-mcp copy --from team=./.outline",
 		),
 		Flags: moveFlags(
-			&cli.StringFlag{Name: flagFrom, Usage: "the `URL` of the store to read"},
+			&cli.StringFlag{Name: flagFrom, Usage: "the `URL` of the store to read, or a folder book as PATH or SLUG=PATH"},
 			&cli.StringFlag{Name: flagTo, Usage: "the `URL` of the store to write"},
 		),
 		Action: copyBooks,
@@ -36,6 +43,10 @@ func copyBooks(ctx context.Context, cmd *cli.Command) (err error) {
 	options, err := moveOptions(cmd)
 	if err != nil {
 		return err
+	}
+	ctx = settingsOf(cmd).AsPerson(ctx)
+	if from := cmd.String(flagFrom); isFolderLayer(from) {
+		return copyFolder(ctx, cmd, from, options)
 	}
 	from, to, err := copySides(cmd)
 	if err != nil {
@@ -52,6 +63,54 @@ func copyBooks(ctx context.Context, cmd *cli.Command) (err error) {
 	}
 	defer func() { err = errors.Join(err, target.Close()) }()
 	return moveBooks(ctx, movein.Copy, source.Store, target.Store, options)
+}
+
+// isFolderLayer tells PATH and SLUG=PATH from a store's URL.
+func isFolderLayer(text string) bool {
+	slug, path, _ := strings.Cut(strings.TrimSpace(text), "=")
+	return bookfile.IsPath(slug) || book.CheckSlug(slug) == nil && bookfile.IsPath(path)
+}
+
+// copyFolder copies a folder book, with its local history, into a store.
+func copyFolder(ctx context.Context, cmd *cli.Command, from string, options movein.Options) (err error) {
+	source, err := openFolder(settingsOf(cmd), from)
+	if err != nil {
+		return fmt.Errorf("--%s: %w", flagFrom, err)
+	}
+	defer func() { err = errors.Join(err, source.Close()) }()
+	folder, err := source.Folder(ctx, "")
+	if err != nil {
+		return fmt.Errorf("--%s: %w", flagFrom, err)
+	}
+	if len(folder.Broken) > 0 {
+		return fault.Invalid.Errorf("the copy would lack these files, so mend or remove them first:\n%s", strings.Join(folder.Problems(), "\n"))
+	}
+	to, err := copySide(cmd, flagTo)
+	if err != nil {
+		return err
+	}
+	target, err := to.Open(ctx)
+	if err != nil {
+		return fmt.Errorf("--%s: %w", flagTo, err)
+	}
+	defer func() { err = errors.Join(err, target.Close()) }()
+	return moveBooks[service.Store](ctx, movein.Copy, source, target.Store, options)
+}
+
+func openFolder(settings wiring.Settings, text string) (*folders.Store, error) {
+	layer, err := bookfile.ParseLayer(text, settings.ProjectDir())
+	if err != nil {
+		return nil, err
+	}
+	// Opening it would make an empty book of a mistyped path.
+	if _, err := os.Stat(layer.FullPath()); err != nil {
+		return nil, fault.NotFound.Errorf("there is no folder to copy from: %w", err)
+	}
+	named, err := bookfile.Named([]bookfile.Layer{layer})
+	if err != nil {
+		return nil, err
+	}
+	return folders.Open(settings.Folder(named[0]))
 }
 
 func copySides(cmd *cli.Command) (from, to stores.Location, err error) {
@@ -76,6 +135,9 @@ func copySides(cmd *cli.Command) (from, to stores.Location, err error) {
 func copySide(cmd *cli.Command, flag string) (stores.Location, error) {
 	if !cmd.IsSet(flag) {
 		return storeLocation(cmd, false)
+	}
+	if isFolderLayer(cmd.String(flag)) {
+		return stores.Location{}, fault.Invalid.Errorf("--%s takes a store's URL. To move a book into a folder, use `outline-mcp export --format folder --out DIR`", flag)
 	}
 	location, err := stores.Parse(cmd.String(flag))
 	if err != nil {

@@ -4,9 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"os"
 	"path/filepath"
@@ -15,9 +14,13 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/outlinemcp/outline-mcp/adapters/markdown"
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/stores"
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/wholefile"
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/wiring"
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/exchange"
-	"github.com/outlinemcp/outline-mcp/transport/mcp"
+	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/report"
 )
 
 const flagOut = "out"
@@ -37,6 +40,7 @@ func exportCommand() *cli.Command {
 			&cli.StringFlag{Name: flagFormat, Usage: "the `FORMAT`: json, markdown, folder or agents (default: json)"},
 			&cli.StringFlag{Name: flagOut, Usage: "the `PATH` to write, or - for stdout"},
 			&cli.BoolFlag{Name: flagForce, Usage: "folder: overwrite exported files whose changes were not imported, or another book's export"},
+			&cli.BoolFlag{Name: flagCheck, Usage: "agents: write nothing, and exit 1 if the file is not up to date"},
 		},
 		Action: withStore(0, 0, exportBook),
 	}
@@ -49,6 +53,9 @@ func exportBook(ctx context.Context, w *workspace) error {
 	if format == "" && !toStdout && !strings.EqualFold(filepath.Ext(out), exchange.JSON.Extension()) {
 		return misuse(w.cmd, "say what to write to %s: pass --%s json, markdown, folder or agents", out, flagFormat)
 	}
+	if w.cmd.Bool(flagCheck) && (format != "agents" || out == standardStream) {
+		return misuse(w.cmd, "--%s compares a file with the rules: it needs --%s agents, and no --%s -", flagCheck, flagFormat, flagOut)
+	}
 	var write func(*book.Book) error
 	switch format = cmp.Or(format, string(exchange.JSON)); format {
 	case string(exchange.JSON), string(exchange.Markdown):
@@ -57,7 +64,7 @@ func exportBook(ctx context.Context, w *workspace) error {
 				stdout := bufio.NewWriter(os.Stdout)
 				return cmp.Or(exchange.Write(stdout, b, exchange.Format(format), exchange.Selection{}), stdout.Flush())
 			}
-			return w.exportFile(ctx, b, format, out)
+			return exportFile(b, exchange.Format(format), out)
 		}
 	case "folder":
 		if out == standardStream {
@@ -65,7 +72,7 @@ func exportBook(ctx context.Context, w *workspace) error {
 		}
 		write = func(b *book.Book) error { return w.exportFolder(ctx, b, cmp.Or(out, b.Slug())) }
 	case "agents":
-		write = func(b *book.Book) error { return exportAgents(b, cmp.Or(out, ".")) }
+		write = func(b *book.Book) error { return exportAgents(b, cmp.Or(out, "."), w.cmd.Bool(flagCheck)) }
 	default:
 		return misuse(w.cmd, "unknown format %s: use json, markdown, folder or agents", book.Quote(format))
 	}
@@ -81,71 +88,59 @@ func namesFolder(path string) bool {
 	return err == nil && info.IsDir() || os.IsPathSeparator(path[len(path)-1])
 }
 
-// exportFile goes through the dump tool, for its atomic write and its care for other files.
-func (w *workspace) exportFile(ctx context.Context, b *book.Book, format, out string) error {
-	folder, name := filepath.Split(out)
+func exportFile(b *book.Book, format exchange.Format, out string) error {
 	if namesFolder(out) {
-		folder, name = out, ""
+		out = filepath.Join(out, exchange.FileName(b, book.Root, format))
 	}
-	arguments, err := json.Marshal(struct {
-		Book      string `json:"book"`
-		Format    string `json:"format"`
-		OutputDir string `json:"output_dir"`
-		Filename  string `json:"filename,omitempty"`
-	}{b.Slug(), format, cmp.Or(folder, "."), name})
-	if err != nil {
-		return err
-	}
-	options := w.serverOptions()
-	options.ReadOnly, options.FilesDir = false, "" // both bind a client, not the person who names the path
-	server, err := mcp.New(options)
+	path, err := stores.ExpandPath(out)
 	if err != nil {
 		return err
 	}
 	bar := startProgress("Writing")
-	result := server.Call(ctx, "dump", arguments)
+	err = wholefile.Write(path, func(w io.Writer) error { return exchange.Write(w, b, format, exchange.Selection{}) })
 	bar.stop()
-	if result.IsError {
-		return errors.New(result.Text)
+	if err != nil {
+		return err
 	}
-	return printText(result.Text)
+	return printText("Book dumped to: " + out)
+}
+
+// isReadFrom reports whether the book in a folder would take in the files at a path, which need not exist.
+func isReadFrom(folder, path string) bool {
+	top, err := os.Stat(folder)
+	if err != nil {
+		return false
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	for path, err = filepath.Abs(path); err == nil; path = filepath.Dir(path) {
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, top) {
+			return true
+		}
+		if path == filepath.Dir(path) || strings.HasPrefix(filepath.Base(path), ".") {
+			break // a book skips what is hidden
+		}
+	}
+	return false
 }
 
 func (w *workspace) exportFolder(ctx context.Context, b *book.Book, out string) error {
+	if own := w.Books.FolderOf(ctx, b.Slug()); own.Path != "" && isReadFrom(own.Path, out) {
+		return fault.Invalid.Errorf("book '%s' is the folder %s already, and an export into it would double or rewrite its files: give --%s a path outside it", b.Slug(), own.Name, flagOut)
+	}
 	bar := startProgress("Writing")
-	report, err := markdown.WriteFolder(ctx, b, out, markdown.FolderOptions{
-		Force: w.cmd.Bool(flagForce), Progress: bar.set,
-		Past: func(id book.ID) iter.Seq2[*book.Node, error] { return w.books.Past(ctx, b.Slug(), id) },
+	done, err := markdown.WriteFolder(ctx, b, out, markdown.FolderOptions{
+		Force: w.cmd.Bool(flagForce), Progress: bar.set, Records: wiring.ExportRecords(),
+		Past: func(id book.ID) iter.Seq2[*book.Node, error] { return w.Books.Past(ctx, b.Slug(), id) },
 	})
 	bar.stop()
 	if err != nil {
 		return err
 	}
-	text := fmt.Sprintf("Exported book '%s' to %s: %d files written, %d unchanged, %d removed.", b.Slug(), out, report.Written, report.Unchanged, report.Removed)
-	if report.Foreign > 0 {
-		text += fmt.Sprintf("\n%d other Markdown files there were left alone.", report.Foreign)
-	}
-	return printText(text)
-}
-
-func exportAgents(b *book.Book, out string) error {
-	if out == standardStream {
-		return printText(markdown.RuleBlock(b))
-	}
-	if namesFolder(out) {
-		out = filepath.Join(out, "AGENTS.md")
-	}
-	changed, err := markdown.WriteAgents(b, out)
-	if err != nil {
-		return err
-	}
-	rules := len(b.Injected())
-	text := fmt.Sprintf("Wrote %d injected rules of book '%s' to %s.", rules, b.Slug(), out)
-	if !changed {
-		text = fmt.Sprintf("%s is up to date with the %d injected rules of book '%s'.", out, rules, b.Slug())
-	}
-	if rules == 0 {
-		text += "\nA rule is an active node with the property inject=true."
+	text := fmt.Sprintf("Exported book '%s' to %s: %s written, %d unchanged, %d removed.", b.Slug(), out, report.Count(done.Written, "file"), done.Unchanged, done.Removed)
+	if done.Foreign > 0 {
+		text += fmt.Sprintf("\nLeft alone: %s.", report.Count(done.Foreign, "other Markdown file"))
 	}
 	return printText(text)
 }

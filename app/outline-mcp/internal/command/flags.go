@@ -13,6 +13,9 @@ const (
 	flagDatabaseURL     = "database-url"
 	flagRequireDatabase = "require-database"
 	flagBook            = "book"
+	flagAlso            = "also"
+	flagProject         = "project"
+	flagNoSelection     = "no-selection"
 	flagTools           = "tools"
 	flagReadOnly        = "read-only"
 	flagFilesDir        = "files-dir"
@@ -33,8 +36,12 @@ func sharedFlags() []cli.Flag {
 			Name: flagDatabaseURL, Sources: fromEnv(flagDatabaseURL), HideDefault: true,
 			Usage: "the store's `URL`: postgres://…, sqlite:PATH or memory: (default: the embedded store in your data folder)",
 		},
+		serverFlag(),
 		&cli.BoolFlag{Name: flagRequireDatabase, Sources: fromEnv(flagRequireDatabase), Usage: "refuse to start without a database URL"},
-		&cli.StringFlag{Name: flagBook, Sources: fromEnv(flagBook), Usage: "the default book's `SLUG` (default: the one in the nearest .outline-book file)"},
+		&cli.StringFlag{Name: flagBook, Sources: fromEnv(flagBook), Usage: "the default book, a `LAYER`: SLUG, PATH or SLUG=PATH (default: those in the nearest .outline-book file)"},
+		&cli.StringSliceFlag{Name: flagAlso, Sources: fromEnv(flagAlso), Usage: "also read the rules and notes of a `LAYER`"},
+		&cli.StringFlag{Name: flagProject, Sources: fromEnv(flagProject), TakesFile: true, Usage: "the project's folder `DIR` (default: the working directory)"},
+		&cli.BoolFlag{Name: flagNoSelection, Sources: fromEnv(flagNoSelection), Usage: "select_book and init leave the default book as it is"},
 		&cli.BoolFlag{Name: flagReadOnly, Sources: fromEnv(flagReadOnly), Usage: "change no book"},
 		&cli.StringFlag{
 			Name: flagFilesDir, Sources: fromEnv(flagFilesDir), TakesFile: true,
@@ -46,7 +53,9 @@ func sharedFlags() []cli.Flag {
 }
 
 // serverFlags mean something to the server alone.
-func serverFlags() []cli.Flag { return []cli.Flag{toolsFlag(), httpFlag(), bindFlag()} }
+func serverFlags() []cli.Flag {
+	return append([]cli.Flag{toolsFlag(), httpFlag(), bindFlag()}, oauthFlags()...)
+}
 
 func toolsFlag() cli.Flag {
 	return &cli.StringFlag{Name: flagTools, Sources: fromEnv(flagTools), Value: string(mcp.ProfileAll), Local: true, Usage: "the `PROFILE` of tools to offer: all, core or code"}

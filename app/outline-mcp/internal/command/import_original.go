@@ -36,7 +36,7 @@ func importOriginal(ctx context.Context, cmd *cli.Command) error {
 	}
 	defer original.Close()
 	return withStore(0, 0, func(ctx context.Context, w *workspace) error {
-		return moveBooks[movein.Source](ctx, movein.Import, original, w.store.Store, options)
+		return moveBooks[movein.Source](ctx, movein.Import, original, w.Store.Store, options)
 	})(ctx, cmd)
 }
 

@@ -6,46 +6,17 @@ import (
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
-	"github.com/outlinemcp/outline-mcp/core/exchange"
-	"github.com/outlinemcp/outline-mcp/core/mdimport"
-	"github.com/outlinemcp/outline-mcp/core/service"
+	"github.com/outlinemcp/outline-mcp/core/delivery"
+	"github.com/outlinemcp/outline-mcp/core/importing"
+	"github.com/outlinemcp/outline-mcp/core/secrets"
 )
 
 // previewRows bounds the lists that follow an import.
 const previewRows = 15
 
-type markdownImport struct {
-	source *mdimport.Source
-	force  bool
-	report mdimport.Report
-}
-
-func (m *markdownImport) apply(e *book.Editor, parent book.ID) (err error) {
-	m.report, err = mdimport.Merge(e, m.source, mdimport.Options{Parent: parent, Force: m.force})
-	return err
-}
-
-func (m *markdownImport) describe(written service.Written, dryRun bool) string {
-	return m.report.Text(written.After, written.Changes, dryRun, math.MaxInt)
-}
-
-type jsonImport struct {
-	document *exchange.Document
-	force    bool
-	report   exchange.Report
-}
-
-func (j *jsonImport) apply(e *book.Editor, _ book.ID) (err error) {
-	j.report, err = j.document.Apply(e, j.force)
-	return err
-}
-
-func (j *jsonImport) describe(written service.Written, dryRun bool) string {
-	return j.report.Text(written.Changes, dryRun)
-}
-
 // describeImport says what an import did, and what a person may want to do next.
-func describeImport(source importer, written service.Written, created, dryRun bool) string {
+func describeImport(result importing.Result, dryRun bool) string {
+	written, created := result.Written, result.Created
 	var text strings.Builder
 	slug, made, gone := written.After.Slug(), "Created", "Deleted"
 	if dryRun {
@@ -54,7 +25,7 @@ func describeImport(source importer, written service.Written, created, dryRun bo
 	if created {
 		fmt.Fprintf(&text, "%s book '%s'.\n", made, slug)
 	}
-	text.WriteString(source.describe(written, dryRun) + "\n")
+	text.WriteString(result.Text(math.MaxInt) + "\n")
 
 	added, deleted := nodesOnlyIn(written.After, written.Before), nodesOnlyIn(written.Before, written.After)
 	if len(deleted) > 0 {
@@ -63,8 +34,11 @@ func describeImport(source importer, written service.Written, created, dryRun bo
 	if len(added) > 0 {
 		fmt.Fprintf(&text, "\nNew:\n%s", preview(written.After, added))
 	}
+	if warning := secrets.Warning(written.After, written.Changes); warning != "" {
+		fmt.Fprintf(&text, "\n%s\n", warning)
+	}
 	if dryRun {
-		return text.String()
+		return secrets.Mask(text.String())
 	}
 	if !created && len(written.Changes) > 0 {
 		fmt.Fprintf(&text, "\nTo undo this import:\n  outline-mcp call undo '{\"version\": %d}' --book %s\n", written.Version, slug)
@@ -76,15 +50,15 @@ func describeImport(source importer, written service.Written, created, dryRun bo
 				example = v.ID
 			}
 		}
-		fmt.Fprintf(&text, `
-Next:
-  outline-mcp search --book %[1]s YOUR QUESTION
-  outline-mcp call node_update '{"node_id": "%[2]s", "properties_patch": {"inject": "true"}}' --book %[1]s   # give a node to every session
-  outline-mcp setup claude-code --book %[1]s   # connect a client
-`, slug, written.After.Number(example))
+		fmt.Fprintf(&text, "\nNext:\n  outline-mcp search --book %s YOUR QUESTION\n", slug)
+		if len(delivery.Rules(written.After)) == 0 {
+			fmt.Fprintf(&text, `  outline-mcp call node_update '{"node_id": "%s", "properties_patch": {"inject": "all"}}' --book %s   # give a node to every session`+"\n",
+				written.After.Number(example), slug)
+		}
+		fmt.Fprintf(&text, "  outline-mcp setup claude-code --book %s --apply   # connect a client\n", slug)
 	}
 	fmt.Fprintf(&text, "(book: %s, version: %d)", slug, written.Version)
-	return text.String()
+	return secrets.Mask(text.String())
 }
 
 // nodesOnlyIn returns the nodes of b that other lacks, in book order, with

@@ -42,6 +42,6 @@ func importShelf(ctx context.Context, cmd *cli.Command) error {
 		return withoutSecrets(err)
 	}
 	return withStore(0, 0, func(ctx context.Context, w *workspace) error {
-		return moveBooks[movein.Source](ctx, movein.Import, shelf, w.store.Store, options)
+		return moveBooks[movein.Source](ctx, movein.Import, shelf, w.Store.Store, options)
 	})(ctx, cmd)
 }

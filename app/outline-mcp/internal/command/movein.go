@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"os"
@@ -8,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/wiring"
 	"github.com/outlinemcp/outline-mcp/core/movein"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
@@ -30,16 +31,16 @@ func moveFlags(own ...cli.Flag) []cli.Flag {
 // moveOptions checks the arguments of a subcommand with moveFlags. With
 // --replace, taking a mistake for "all books" would lose some.
 func moveOptions(cmd *cli.Command) (movein.Options, error) {
-	options := movein.Options{Slug: cmd.String(flagSlug), Replace: cmd.Bool(flagReplace), Tool: cmd.Name, Author: userName()}
+	options := movein.Options{Slug: cmd.String(flagSlug), Replace: cmd.Bool(flagReplace), Tool: cmd.Name, Author: wiring.UserName()}
 	switch {
 	case cmd.IsSet(flagSlug) && strings.TrimSpace(options.Slug) == "":
 		return options, misuse(cmd, "--%s is blank: name a book, or leave it out to move all", flagSlug)
 	case cmd.String(flagBook) != os.Getenv(envName(flagBook)):
 		return options, misuse(cmd, "%s chooses a book with --%s, not --%s", cmd.Name, flagSlug, flagBook)
-	case cmd.Bool(flagReadOnly):
-		return options, fault.Forbidden.Errorf("%s writes books, which --%s (%s) forbids", cmd.Name, flagReadOnly, envName(flagReadOnly))
+
 	}
-	return options, wantArgs(cmd, 0, 0)
+	// Asked now, since opening the store may create one.
+	return options, cmp.Or(wantArgs(cmd, 0, 0), service.CheckWritable(settingsOf(cmd).AsPerson(context.Background())))
 }
 
 // moveBooks moves books with movein.Import or movein.Copy, and prints the

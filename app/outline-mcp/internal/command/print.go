@@ -21,7 +21,8 @@ func (w *workspace) printTool(ctx context.Context, tool string, arguments any) e
 	if err != nil {
 		return err
 	}
-	options := w.serverOptions()
+	options := w.ServerOptions()
+	options.Advise = advise
 	if !w.cmd.IsSet(flagMaxReply) {
 		options.MaxReply = math.MaxInt32
 	}

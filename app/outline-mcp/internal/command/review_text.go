@@ -3,9 +3,7 @@ package command
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/report"
@@ -14,8 +12,8 @@ import (
 // reviewList shows what awaits review in a book. It is "" if nothing does.
 func reviewList(b *book.Book, now book.Time) string {
 	const mostLines = 30
-	pending, drafts := b.Pending(book.Root), b.ProtectedDrafts()
-	if len(pending)+len(drafts) == 0 {
+	queue := b.ReviewQueue()
+	if len(queue.Nodes) == 0 {
 		return ""
 	}
 	var text strings.Builder
@@ -26,16 +24,19 @@ func reviewList(b *book.Book, now book.Time) string {
 			text.WriteString("  " + line)
 		}
 		if len(lines) > mostLines {
-			fmt.Fprintf(&text, "  … %d more lines (see review show)\n", len(lines)-mostLines)
+			fmt.Fprintf(&text, "  … %s (see review show)\n", report.Count(len(lines)-mostLines, "more line"))
 		}
 	}
-	fmt.Fprintf(&text, "# %s: %d pending revision(s), %d protected draft(s)\n", b.Slug(), len(pending), len(drafts))
-	for _, v := range pending {
-		entry(v.Node, "Proposal: "+report.ProposalLine(v.Node, now), report.RevisionDiff(v.Node))
+	fmt.Fprintf(&text, "# %s: %s, %s\n", b.Slug(), report.Count(queue.Revisions, "pending revision"), report.Count(queue.Drafts, "protected draft"))
+	for _, n := range queue.Nodes {
+		if n.Proposal != nil {
+			entry(n, "Proposal: "+report.ProposalLine(n, now), report.RevisionEffect(b, n))
+		}
+		if b.IsProtectedDraft(n) {
+			entry(n, "Protected draft", draftText(b, n))
+		}
 	}
-	for _, v := range drafts {
-		entry(v.Node, "Protected draft", draftText(b, v.Node))
-	}
+
 	return text.String() + "\n" + decisionHint(b, "REF")
 }
 
@@ -68,19 +69,4 @@ func rejectionText(before, _ *book.Book, id book.ID) string {
 		return fmt.Sprintf("Rejected the draft %s. It is archived now.\n", report.Endpoint(before, id))
 	}
 	return fmt.Sprintf("Rejected %s. The node is as it was.\n", report.RevisionName(before, id, n.Proposal))
-}
-
-// visible spells out the characters by which a text could hide or redraw part of
-// itself on a terminal, so that a reviewer sees all that a model will read.
-func visible(text string) string {
-	const joiners = "\u200c\u200d" // part of ordinary Persian, Indic and emoji text
-	var shown strings.Builder
-	for _, r := range text {
-		if unicode.In(r, unicode.Cc, unicode.Cf) && !strings.ContainsRune("\n\t"+joiners, r) {
-			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			shown.WriteRune(r)
-		}
-	}
-	return shown.String()
 }

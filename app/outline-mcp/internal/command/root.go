@@ -1,4 +1,4 @@
-// Package command is the command line: flags, subcommands and wiring.
+// Package command is the command line: flags and subcommands.
 package command
 
 import (
@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/urfave/cli/v3"
+
+	"github.com/outlinemcp/outline-mcp/core/fault"
 )
 
 // version is set by scripts/release; a build from a clone has no other source for it.
-const version = "0.1.0"
+const version = "0.2.0"
 
 // Exit statuses.
 const (
@@ -21,12 +24,16 @@ const (
 
 // Run runs the command line and returns its exit status.
 func Run(ctx context.Context, args []string) int {
-	err := newRoot().Run(ctx, args)
+	root := newRoot()
+	err := root.Run(ctx, args)
 	if err == nil {
 		return 0
 	}
 	if !errors.Is(err, errReported) {
-		fmt.Fprintln(os.Stderr, "error:", err)
+		fmt.Fprintln(os.Stderr, strings.TrimSpace(fmt.Sprint("error: ", err, " ", advise(fault.AdviceOf(err)))))
+	}
+	if isHook(root, args) {
+		return 0
 	}
 	if _, misused := errors.AsType[serverUsageError](err); misused {
 		return exitUsage
@@ -53,11 +60,17 @@ func subcommands() []*cli.Command {
 		importCommand(),
 		exportCommand(),
 		contextCommand(),
+		recallCommand(),
 		reviewCommand(),
 		codeCommand(),
 		driftCommand(),
 		callCommand(),
+		adoptCommand(),
 		setupCommand(),
+		hookCommand(),
+		embeddingsCommand(),
+		accessCommand(),
+		purgeCommand(),
 		doctorCommand(),
 		migrateCommand(),
 		importShelfCommand(),
@@ -72,9 +85,9 @@ func newRoot() *cli.Command {
 		Version: version,
 		Usage:   "a lasting, editable tree of knowledge for a model, over MCP",
 		Description: "Without a subcommand, serves MCP on stdin and stdout.\n\n" + examples(
-			"outline-mcp setup claude-code",
-			"outline-mcp import AGENTS.md --book team",
-			"outline-mcp search --book team how do we deploy",
+			"outline-mcp adopt",
+			"outline-mcp setup claude-code --apply",
+			"outline-mcp search how do we deploy",
 		),
 		Flags:                           append(sharedFlags(), serverFlags()...),
 		Commands:                        subcommands(),

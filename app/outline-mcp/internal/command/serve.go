@@ -8,6 +8,8 @@ import (
 	"os"
 	"strings"
 
+	"golang.org/x/term"
+
 	"github.com/urfave/cli/v3"
 
 	"github.com/outlinemcp/outline-mcp/transport/mcp"
@@ -15,7 +17,6 @@ import (
 
 // serve is the action without a subcommand.
 func serve(ctx context.Context, cmd *cli.Command) error {
-	limitHeapGrowth()
 	profile, err := checkServerArgs(cmd)
 	if err != nil {
 		return err
@@ -32,9 +33,10 @@ func serve(ctx context.Context, cmd *cli.Command) error {
 			return err
 		}
 	}
-	options := w.serverOptions()
+	w.KeepEmbedded(ctx)
+	options := w.ServerOptions()
 	options.Tools = profile
-	return errors.Join(serveStdio(ctx, options), w.close())
+	return errors.Join(serveStdio(ctx, options), w.Close())
 }
 
 func serveStdio(ctx context.Context, options mcp.Options) error {
@@ -42,7 +44,7 @@ func serveStdio(ctx context.Context, options mcp.Options) error {
 	if err != nil {
 		return err
 	}
-	if isTerminal(os.Stdin) {
+	if term.IsTerminal(int(os.Stdin.Fd())) {
 		options.Logger.InfoContext(ctx, "serving MCP on stdio; run `outline-mcp setup` to connect a client, and press Ctrl-D to stop")
 	}
 	return server.ServeStdio(ctx, os.Stdin, os.Stdout)
@@ -54,6 +56,11 @@ func checkServerArgs(cmd *cli.Command) (mcp.Profile, error) {
 	}
 	if cmd.IsSet(flagBind) && !cmd.Bool(flagHTTP) {
 		return "", serverUsagef("--%s is the address of the HTTP server: add --%s", flagBind, flagHTTP)
+	}
+	for _, flag := range []string{flagIssuer, flagPublicURL, flagScopes} {
+		if typed(cmd, flag) && !cmd.Bool(flagHTTP) {
+			return "", serverUsagef("--%s is a setting of the HTTP server: add --%s", flag, flagHTTP)
+		}
 	}
 	if bound := cmd.Int(flagMaxReply); bound < mcp.MinMaxReply {
 		return "", serverUsagef("--%s %d is too small: use at least %d", flagMaxReply, bound, mcp.MinMaxReply)
@@ -72,6 +79,9 @@ func profileOf(cmd *cli.Command) (mcp.Profile, error) {
 
 // errUnknownSubcommand also serves those who pass a shelf directory, as the oldest versions took one.
 func errUnknownSubcommand(cmd *cli.Command, word string) error {
+	if word == "migrate-snapshots" {
+		return serverUsagef("%s is no longer needed: `outline-mcp import-shelf --shelf DIR` brings in an old shelf with its snapshots", word)
+	}
 	advice := fmt.Sprintf("If it is an old shelf directory, bring it in with: outline-mcp import-shelf --shelf %s", word)
 	if _, err := os.Stat(word); err != nil && !strings.ContainsAny(word, `/\<`) {
 		advice = fmt.Sprintf("Did you mean %q? See outline-mcp --help.\n%s", cli.SuggestCommand(cmd.Commands, word), advice)

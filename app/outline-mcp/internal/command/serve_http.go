@@ -9,6 +9,9 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/httpserver"
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/oauth"
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/stores"
+	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/transport/mcp"
 )
 
@@ -19,10 +22,24 @@ const (
 	flagBind = "bind"
 )
 
+const (
+	flagIssuer    = "oidc-issuer"
+	flagPublicURL = "public-url"
+	flagScopes    = "oidc-scopes"
+)
+
+func oauthFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: flagPublicURL, Sources: fromEnv(flagPublicURL), Local: true, Usage: "the `URL` at which clients reach --" + flagHTTP + "; every caller then needs a token"},
+		&cli.StringFlag{Name: flagIssuer, Sources: fromEnv(flagIssuer), Local: true, Usage: "accept the OAuth tokens of the OpenID provider at `URL`; needs --" + flagPublicURL},
+		&cli.StringFlag{Name: flagScopes, Sources: fromEnv(flagScopes), Local: true, Value: oauth.DefaultScopes, Usage: "the `SCOPES` that clients should ask that provider for"},
+	}
+}
+
 func httpFlag() cli.Flag {
 	return &cli.BoolFlag{
 		Name: flagHTTP, Local: true,
-		Usage: "serve MCP over HTTP, with the browser view; tokens come from " + httpserver.TokenVariable + " and " + httpserver.ReadTokenVariable,
+		Usage: "serve MCP over HTTP, with the browser view; tokens come from 'outline-mcp access', " + httpserver.TokenVariable + " and " + httpserver.ReadTokenVariable,
 	}
 }
 
@@ -40,7 +57,13 @@ func serveHTTP(ctx context.Context, w *workspace, profile mcp.Profile) error {
 		return err
 	}
 	tokens := httpserver.Tokens{Full: os.Getenv(httpserver.TokenVariable), Read: os.Getenv(httpserver.ReadTokenVariable)}
-	if err := tokens.Check(address); err != nil {
+	if tokens != (httpserver.Tokens{}) || !mayHaveAccessList(w.cmd, profile) {
+		if err := tokens.Check(address); err != nil {
+			return err
+		}
+	}
+	login, err := oauthSettings(w.cmd)
+	if err != nil {
 		return err
 	}
 	if profile != mcp.ProfileCode {
@@ -48,9 +71,34 @@ func serveHTTP(ctx context.Context, w *workspace, profile mcp.Profile) error {
 			return err
 		}
 	}
-	options := w.serverOptions()
+	w.KeepEmbedded(ctx)
+	options := w.ServerOptions()
 	options.Tools = profile
-	// A .outline-book near the server says nothing about its callers.
-	options.DefaultBook = func() (string, error) { return strings.TrimSpace(w.cmd.String(flagBook)), nil }
-	return errors.Join(httpserver.Run(ctx, httpserver.Config{Address: address, Tokens: tokens, Tools: options}), w.close())
+	config := httpserver.Config{Address: address, Tokens: tokens, Access: w.accessList(), OAuth: login, Tools: options}
+	if w.Store != nil {
+		config.DatabaseURL = w.Store.Location.PublicURL()
+	}
+	return errors.Join(httpserver.Run(ctx, config), w.Close())
+}
+
+// mayHaveAccessList reports whether it takes the store to tell if callers need a token.
+func mayHaveAccessList(cmd *cli.Command, profile mcp.Profile) bool {
+	location, err := storeLocation(cmd, true)
+	if err != nil || profile == mcp.ProfileCode {
+		return false
+	}
+	if location.Kind == stores.Embedded && !cmd.IsSet(flagIssuer) {
+		_, err = os.Stat(location.Path)
+	}
+	return err == nil
+}
+
+// oauthSettings refuses a value that is set but blank, as a variable that failed to expand is.
+func oauthSettings(cmd *cli.Command) (oauth.Settings, error) {
+	for _, flag := range []string{flagIssuer, flagPublicURL} {
+		if cmd.IsSet(flag) && strings.TrimSpace(cmd.String(flag)) == "" {
+			return oauth.Settings{}, fault.Invalid.Errorf("--%s is blank: give it or %s a URL, or remove it", flag, envName(flag))
+		}
+	}
+	return oauth.ParseSettings(cmd.String(flagIssuer), cmd.String(flagPublicURL), cmd.String(flagScopes))
 }

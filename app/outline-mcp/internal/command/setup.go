@@ -2,179 +2,190 @@ package command
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
-	"regexp"
-	"slices"
-	"strconv"
+	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/stores"
-	"github.com/outlinemcp/outline-mcp/core/book"
-	"github.com/outlinemcp/outline-mcp/transport/mcp"
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/clientsetup"
+	"github.com/outlinemcp/outline-mcp/transport/hook"
 )
 
-const clientNames = "claude-code, codex, cursor or vscode"
+const (
+	clientNames = "claude-code, codex, gemini, cursor or vscode"
+	flagApply   = "apply"
+	flagRemove  = "remove"
+	flagScope   = "scope"
+)
 
 func setupCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "setup",
-		Usage:     "print the configuration for an MCP client",
+		Usage:     "add the server and the hooks to a client's settings, or print them",
 		ArgsUsage: "CLIENT (" + clientNames + ")",
-		Description: "It changes no file. The global options go into what it prints, less any password.\n\n" +
-			examples("outline-mcp setup claude-code --book team"),
-		Flags:  []cli.Flag{toolsFlag()},
+		Description: "Without --apply or --remove it changes no file. The global options go into the settings, less any password.\n\n" +
+			examples("outline-mcp setup claude-code --apply", "outline-mcp setup codex --apply --scope project",
+				"outline-mcp setup gemini --apply --server https://notes.example --book team"),
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: flagApply, Usage: "merge them into the client's files, after a backup"},
+			&cli.BoolFlag{Name: flagRemove, Usage: "take them out of the client's files, after a backup"},
+			&cli.StringFlag{Name: flagScope, Value: string(clientsetup.User), Usage: "`SCOPE` is user, for all your projects, or project, for files to commit"},
+			toolsFlag(),
+		},
 		Action: setup,
 	}
 }
 
-// launch is how a client starts this program.
-type launch struct {
-	Type    string   `json:"type,omitempty"`
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
-	// shared are the first of Args, those that subcommands take too.
-	shared []string
+// clientOf returns the client that the arguments name, in one word or two.
+func clientOf(cmd *cli.Command) (hook.Client, error) {
+	if err := wantArgs(cmd, 1, 2); err != nil {
+		return hook.Client{}, err
+	}
+	name := strings.Join(cmd.Args().Slice(), " ")
+	client, known := hook.FindClient(name)
+	if !known {
+		return client, misuse(cmd, "unknown client %q: use %s", maskURLs(name), clientNames)
+	}
+	return client, nil
 }
 
 func setup(_ context.Context, cmd *cli.Command) error {
-	if err := wantArgs(cmd, 1, 2); err != nil {
-		return err
-	}
-	l, notes, err := launchFor(cmd)
+	client, err := clientOf(cmd)
 	if err != nil {
 		return err
 	}
-	var text string
-	switch name := strings.Join(cmd.Args().Slice(), ""); strings.ToLower(strings.NewReplacer("-", "", "_", "", " ", "").Replace(name)) {
-	case "claudecode", "claude":
-		text = l.claudeCode()
-	case "codex":
-		text = l.codex()
-	case "cursor":
-		text = "Add this to ~/.cursor/mcp.json, or to .cursor/mcp.json in a project:\n\n" + l.servers("mcpServers") + l.agentsFile()
-	case "vscode", "code":
-		l.Type = "stdio"
-		text = "Add this to .vscode/mcp.json in a project:\n\n" + l.servers("servers") + l.agentsFile()
-	default:
-		return misuse(cmd, "unknown client %q: use %s", maskURLs(name), clientNames)
+	scope := clientsetup.Scope(strings.ToLower(cmd.String(flagScope)))
+	if scope != clientsetup.User && scope != clientsetup.Project {
+		return misuse(cmd, "--%s cannot be %q: use user or project", flagScope, maskURLs(string(scope)))
 	}
-	return printText(text + notes)
+	if cmd.Bool(flagApply) && cmd.Bool(flagRemove) {
+		return misuse(cmd, "give --%s or --%s, not both", flagApply, flagRemove)
+	}
+	target, err := targetOf(cmd, client, scope)
+	if err != nil {
+		return err
+	}
+	if cmd.Bool(flagRemove) {
+		return removeSetup(target)
+	}
+	l, err := launchFor(cmd, target)
+	if err != nil {
+		return err
+	}
+	if cmd.Bool(flagApply) {
+		return applySetup(target, l)
+	}
+	return printSetup(cmd, target, l)
 }
 
-func launchFor(cmd *cli.Command) (l launch, notes string, err error) {
-	// The full path, since desktop clients rarely have the shell's PATH.
-	if l.Command, err = os.Executable(); err != nil {
-		return l, "", fmt.Errorf("find this program's path: %w", err)
-	}
-	l.Args = []string{}
-	if slug := cmd.String(flagBook); slug != "" {
-		if err := book.CheckSlug(slug); err != nil {
-			return l, "", err
+func targetOf(cmd *cli.Command, client hook.Client, scope clientsetup.Scope) (t clientsetup.Target, err error) {
+	t = clientsetup.Target{Client: client, Scope: scope}
+	if scope == clientsetup.User {
+		if t.Dir, err = os.UserHomeDir(); err != nil {
+			return t, fmt.Errorf("cannot find your home folder: %w", err)
 		}
-		l.Args = append(l.Args, "--"+flagBook, slug)
-	} else {
-		notes = "\nTo give a project its book, put the slug in a file named .outline-book at the project's top.\n"
+		return t, nil
 	}
-	location, err := storeLocation(cmd, false)
+	if err := checkProject(cmd); err != nil {
+		return t, err
+	}
+	t.Dir = settingsOf(cmd).ProjectDir()
+	if !cmd.IsSet(flagProject) {
+		t.Dir = projectTop(t.Dir)
+	}
+	return t, nil
+}
+
+// projectTop returns the nearest folder from dir up that has a .outline-book or is a repository's top, or else dir.
+// The search ends below the home folder, whose settings are the user's.
+func projectTop(dir string) string {
+	home, _ := os.UserHomeDir() // without one the search ends at the root
+	for top := dir; top != home && top != filepath.Dir(top); top = filepath.Dir(top) {
+		for _, mark := range []string{".outline-book", ".git"} {
+			if _, err := os.Lstat(filepath.Join(top, mark)); err == nil {
+				return top
+			}
+		}
+	}
+	return dir
+}
+
+func applySetup(target clientsetup.Target, l launch) error {
+	changes, err := target.Add(l.Launch)
+	if err != nil {
+		return err
+	}
+	text, err := writeSetup(target, changes)
 	switch {
 	case err != nil:
-		return l, "", err
-	case location.Kind == stores.Postgres:
-		l.Args = append(l.Args, "--"+flagRequireDatabase)
-		notes += fmt.Sprintf("\nSet %s in the client's environment. It is not printed here, as it may hold a password.\n", envName(flagDatabaseURL))
-	case location.Kind == stores.Memory:
-		l.Args = append(l.Args, "--"+flagDatabaseURL, "memory:")
-	case location != stores.Default():
-		l.Args = append(l.Args, "--"+flagDatabaseURL, "sqlite:"+location.Path)
+		return err
+	case text == "":
+		return printText(fmt.Sprintf("Nothing to change: %s is set up in %s scope.", target.Client.Name, target.Scope) + l.notes)
 	}
-	limits, err := limitArgs(cmd)
+	return printText(text + target.After() + "\n" + l.notes)
+}
+
+func removeSetup(target clientsetup.Target) error {
+	changes, err := target.Remove()
 	if err != nil {
-		return l, "", err
+		return err
 	}
-	l.Args = append(l.Args, limits...)
-	l.shared = l.Args
-	if !cmd.IsSet(flagTools) {
-		cmd = cmd.Root()
+	text, err := writeSetup(target, changes)
+	switch {
+	case err != nil:
+		return err
+	case text == "":
+		return printText(fmt.Sprintf("Nothing to remove: %s is not set up in %s scope.", target.Client.Name, target.Scope))
 	}
-	profile, err := profileOf(cmd)
-	if profile != "" && profile != mcp.ProfileAll {
-		l.Args = append(l.Args, "--"+flagTools, string(profile))
-	}
-	return l, notes, err
+	return printText(text)
 }
 
-// limitArgs repeats the flags that hold a server back. Folders are made
-// absolute, since a client starts the server elsewhere.
-func limitArgs(cmd *cli.Command) (args []string, err error) {
-	if cmd.Bool(flagReadOnly) {
-		args = append(args, "--"+flagReadOnly)
+// writeSetup makes the changes and says which it made.
+func writeSetup(target clientsetup.Target, changes []clientsetup.Change) (string, error) {
+	backups, err := target.Write(changes)
+	if err != nil {
+		return "", err
 	}
-	if bound := cmd.Int(flagMaxReply); bound != mcp.DefaultMaxReply && bound != 0 {
-		args = append(args, "--"+flagMaxReply, strconv.Itoa(bound))
-	}
-	for _, flag := range []string{flagFilesDir, flagCodeRoot} {
-		if err := checkNotBlank(cmd, flag); err != nil {
-			return nil, err
-		}
-		if folder := cmd.String(flag); folder != "" {
-			if folder, err = stores.ExpandPath(folder); err != nil {
-				return nil, err
-			}
-			args = append(args, "--"+flag, folder)
-		}
-	}
-	return args, nil
-}
-
-func (l launch) claudeCode() string {
-	hook := fmt.Sprintf(`{
-  "hooks": {
-    "SessionStart": [
-      { "hooks": [{ "type": "command", "command": %s }] }
-    ]
-  }
-}`, jsonText(l.shell("context"), ""))
-	return "1. Add the server:\n\nclaude mcp add --scope user outline -- " + l.shell() +
-		"\n\n2. To have the rules arrive at every start, add this hook to ~/.claude/settings.json:\n\n" + hook + "\n"
-}
-
-// codex relies on JSON's strings and arrays being TOML's too.
-func (l launch) codex() string {
-	return fmt.Sprintf("Add this to ~/.codex/config.toml:\n\n[mcp_servers.outline]\ncommand = %s\nargs = %s\n", jsonText(l.Command, ""), jsonText(l.Args, "")) + l.agentsFile()
-}
-
-func (l launch) servers(key string) string {
-	return jsonText(map[string]map[string]launch{key: {"outline": l}}, "  ") + "\n"
-}
-
-func (l launch) agentsFile() string {
-	return "\nTo have the rules arrive at every start, write them into the project's AGENTS.md:\n\n" + l.shell("export", "--format", "agents") + "\n"
-}
-
-// shell gives the command, with a subcommand if there is one, as a POSIX shell reads it.
-func (l launch) shell(subcommand ...string) string {
-	plain := regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-	words := append([]string{l.Command}, l.Args...)
-	if len(subcommand) > 0 {
-		words = slices.Concat(words[:1], subcommand, l.shared)
-	}
-	for i, word := range words {
-		if !plain.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-func jsonText(v any, indent string) string {
 	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	_ = encoder.Encode(v) // strings and maps of them always encode
-	return strings.TrimSuffix(text.String(), "\n")
+	for _, c := range changes {
+		switch {
+		case !c.Needed():
+		case c.Before == nil:
+			fmt.Fprintf(&text, "Created %s\n", c.Path)
+		case c.After == nil:
+			fmt.Fprintf(&text, "Deleted %s, which held nothing else (backup: %s)\n", c.Path, backups[c.Path])
+		default:
+			fmt.Fprintf(&text, "Changed %s (backup: %s)\n", c.Path, backups[c.Path])
+		}
+		dropped := fmt.Sprintf("The earlier setup also had: %s. To keep that, give it to setup.\n", maskURLs(strings.Join(c.Dropped, " ")))
+		if len(c.Dropped) > 0 && !strings.Contains(text.String(), dropped) {
+			text.WriteString(dropped)
+		}
+	}
+	return text.String(), nil
+}
+
+func printSetup(cmd *cli.Command, target clientsetup.Target, l launch) error {
+	files, err := target.Sample(l.Launch)
+	if err != nil {
+		return err
+	}
+	text := "Run this again with --apply to make these changes, or make them by hand.\n"
+	if target.Client.Name == "claude-code" && l.URL == "" {
+		text += fmt.Sprintf("\nAdd the server:\n\nclaude mcp add --scope %s outline -- %s\n", target.Scope, l.Shell(l.ServerArgs...))
+		files = files[1:]
+	}
+	for _, file := range files {
+		text += fmt.Sprintf("\nAdd this to %s:\n\n%s", file.Path, file.After)
+	}
+	if target.Client.Name == "vscode" && !cmd.IsSet(flagScope) {
+		files, err := clientsetup.Target{Client: target.Client, Scope: clientsetup.Project}.Sample(l.Launch)
+		if err != nil {
+			return err
+		}
+		text += fmt.Sprintf("\nFor one project, the server goes in %s instead:\n\n%s", files[0].Path, files[0].After)
+	}
+	return printText(text + l.notes)
 }

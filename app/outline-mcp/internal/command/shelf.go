@@ -30,6 +30,8 @@ type shelfRow struct {
 	MaxDepth int    `json:"max_depth"`
 	Archived bool   `json:"archived"`
 	Version  int64  `json:"version"`
+	// Path is set for a folder book.
+	Path string `json:"path,omitempty"`
 }
 
 func listShelf(ctx context.Context, w *workspace) error {
@@ -39,14 +41,14 @@ func listShelf(ctx context.Context, w *workspace) error {
 			IncludeArchived bool `json:"include_archived"`
 		}{archived})
 	}
-	books, err := w.books.Shelf(ctx)
+	books, err := w.Books.Shelf(ctx)
 	if err != nil {
 		return err
 	}
 	rows := []shelfRow{}
 	for i, b := range books {
 		if archived || !b.Archived {
-			rows = append(rows, shelfRow{i + 1, b.Slug, b.Title, b.Nodes, b.MaxDepth, b.Archived, b.Version.Number})
+			rows = append(rows, shelfRow{i + 1, b.Slug, b.Title, b.Nodes, b.MaxDepth, b.Archived, b.Version.Number, w.Books.FolderOf(ctx, b.Slug).Path})
 		}
 	}
 	return printJSON(struct {

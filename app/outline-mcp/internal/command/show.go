@@ -4,8 +4,6 @@ import (
 	"context"
 
 	"github.com/urfave/cli/v3"
-
-	"github.com/outlinemcp/outline-mcp/core/book"
 )
 
 func showCommand() *cli.Command {
@@ -21,11 +19,7 @@ func showCommand() *cli.Command {
 
 func showNode(ctx context.Context, w *workspace) error {
 	ref := w.cmd.Args().First()
-	if book.ParseReference(ref).Slug == "" {
-		if _, err := w.slug(ctx); err != nil { // for a refusal in the command line's words
-			return err
-		}
-	}
+
 	return w.printTool(ctx, "node_get", struct {
 		NodeID string `json:"node_id"`
 		Depth  uint   `json:"depth"`

@@ -35,10 +35,6 @@ type tocRow struct {
 }
 
 func printToc(ctx context.Context, w *workspace) error {
-	b, err := w.openBook(ctx)
-	if err != nil {
-		return err
-	}
 	ref := w.cmd.Args().First()
 	scope := book.Scope{MaxDepth: int(w.cmd.Uint(flagDepth)), IncludeRetired: w.cmd.Bool(flagArchived)}
 	if !w.cmd.Bool(flagJSON) {
@@ -48,8 +44,12 @@ func printToc(ctx context.Context, w *workspace) error {
 			IncludeArchived bool   `json:"include_archived"`
 		}{ref, scope.MaxDepth, scope.IncludeRetired})
 	}
+	b, err := w.openBook(ctx, ref)
+	if err != nil {
+		return err
+	}
 	if ref != "" {
-		root, err := w.books.Resolve(ctx, b, ref)
+		root, err := w.Books.Resolve(ctx, b, ref)
 		if err != nil {
 			return err
 		}

@@ -6,35 +6,43 @@ import (
 	"errors"
 	"log/slog"
 	"os"
-	"os/user"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/outlinemcp/outline-mcp/adapters/markdown"
-	"github.com/outlinemcp/outline-mcp/adapters/treesitter"
-	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/bookfile"
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/stores"
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/wiring"
 	"github.com/outlinemcp/outline-mcp/core/book"
-	"github.com/outlinemcp/outline-mcp/core/code"
 	"github.com/outlinemcp/outline-mcp/core/fault"
-	"github.com/outlinemcp/outline-mcp/core/service"
-	"github.com/outlinemcp/outline-mcp/transport/mcp"
 )
 
-// workspace is what a command works with: its flags, the store and the service over it.
+// workspace is what a subcommand works with: its flags, and the program that they set up.
 type workspace struct {
-	cmd    *cli.Command
-	logger *slog.Logger
-	store  *stores.Opened
-	books  *service.Service
-	// source and anchors are nil without access to code.
-	source  *treesitter.Source
-	anchors *code.Anchors
+	*wiring.Program
+	cmd *cli.Command
+}
+
+func settingsOf(cmd *cli.Command) wiring.Settings {
+	return wiring.Settings{
+		Version: version, Book: strings.TrimSpace(cmd.String(flagBook)), CodeRoot: cmd.String(flagCodeRoot), NoCode: cmd.Bool(flagHTTP),
+		FilesDir: cmd.String(flagFilesDir), ReadOnly: cmd.Bool(flagReadOnly), MaxReply: cmd.Int(flagMaxReply),
+		Also: alsoOf(cmd), Project: cmd.String(flagProject), Remote: cmd.Bool(flagHTTP), NoSelection: cmd.Bool(flagNoSelection),
+	}
+}
+
+// alsoOf splits at commas, which the library leaves undone in a subcommand whose own flags may hold some.
+func alsoOf(cmd *cli.Command) (layers []string) {
+	for _, list := range cmd.StringSlice(flagAlso) {
+		layers = append(layers, strings.Split(list, ",")...)
+	}
+	return layers
 }
 
 // storeLocation reads --database-url. Unless it is required, its absence means the embedded store.
 func storeLocation(cmd *cli.Command, required bool) (stores.Location, error) {
+	if err := checkNoServer(cmd); err != nil {
+		return stores.Location{}, err
+	}
 	url := cmd.String(flagDatabaseURL)
 	_, inEnv := os.LookupEnv(envName(flagDatabaseURL))
 	switch {
@@ -51,35 +59,20 @@ func storeLocation(cmd *cli.Command, required bool) (stores.Location, error) {
 
 // openStore gives the workspace its store and service.
 func (w *workspace) openStore(ctx context.Context, required bool) error {
-	location, err := storeLocation(w.cmd, required)
+	location, err := booksLocation(w.cmd, required)
 	if err != nil {
 		return err
 	}
-	if w.store, err = location.Open(ctx); err != nil {
-		return err
-	}
-	w.books = service.New(w.store.Store, service.Options{})
-	w.logger.InfoContext(ctx, "opened the store", "store", w.store.Description)
-	return nil
-}
-
-func (w *workspace) close() (err error) {
-	if w.source != nil {
-		err = w.source.Close()
-	}
-	if w.store != nil {
-		err = errors.Join(err, w.store.Close())
-	}
-	return err
+	return w.OpenStore(ctx, location)
 }
 
 // newWorkspace returns a workspace with no store yet, which logs from level up.
 func newWorkspace(cmd *cli.Command, level slog.Level) (*workspace, error) {
-	if err := checkNotBlank(cmd, flagFilesDir); err != nil {
+	if err := cmp.Or(checkNotBlank(cmd, flagFilesDir), checkNotBlank(cmd, flagCodeRoot), checkProject(cmd)); err != nil {
 		return nil, err
 	}
-	w := &workspace{cmd: cmd, logger: newLogger(level)}
-	return w, w.openCode()
+	program, err := wiring.New(settingsOf(cmd), level)
+	return &workspace{program, cmd}, err
 }
 
 // checkNotBlank refuses a folder that is set but blank. That is most likely a
@@ -87,6 +80,19 @@ func newWorkspace(cmd *cli.Command, level slog.Level) (*workspace, error) {
 func checkNotBlank(cmd *cli.Command, flag string) error {
 	if cmd.IsSet(flag) && strings.TrimSpace(cmd.String(flag)) == "" {
 		return fault.Invalid.Errorf("--%s is blank: give it or %s a folder, or remove it", flag, envName(flag))
+	}
+	return nil
+}
+
+// checkProject refuses a project that is no folder. Going on would read another project's books, or none.
+func checkProject(cmd *cli.Command) error {
+	if !cmd.IsSet(flagProject) {
+		return nil
+	}
+	dir := cmd.String(flagProject)
+	info, err := os.Stat(dir)
+	if err != nil || !info.IsDir() {
+		return fault.Invalid.Errorf("--%s %s is not a folder: give the project's folder, or remove it", flagProject, book.Quote(dir))
 	}
 	return nil
 }
@@ -104,81 +110,14 @@ func withStore(least, most int, action func(context.Context, *workspace) error) 
 		if err := w.openStore(ctx, false); err != nil {
 			return err
 		}
-		return errors.Join(action(ctx, w), w.close())
+		return errors.Join(action(w.AsPerson(ctx), w), w.Close())
 	}
 }
 
-// defaultBook returns --book, else the slug in the nearest .outline-book, else "".
-func (w *workspace) defaultBook() (string, error) {
-	if name := strings.TrimSpace(w.cmd.String(flagBook)); name != "" {
-		return name, nil
-	}
-	dir, err := os.Getwd()
-	if err != nil {
-		return "", nil // without a working directory there is no such file
-	}
-	return bookfile.Nearest(dir)
+// openBook returns the book that the subcommand means. refs are its node references.
+func (w *workspace) openBook(ctx context.Context, refs ...string) (*book.Book, error) {
+	return w.Books.OpenChosen(ctx, w.Choice(refs...))
 }
 
-// slug returns the book that the subcommand means, or a refusal that lists the books.
-func (w *workspace) slug(ctx context.Context) (string, error) {
-	name, err := w.defaultBook()
-	if err != nil {
-		return "", err
-	}
-	if name != "" {
-		return w.books.SlugOf(ctx, name)
-	}
-	books, err := w.books.Shelf(ctx)
-	if err != nil {
-		return "", err
-	}
-	return "", fault.Invalid.Errorf("No book selected. Pass --book SLUG, or put the slug in a file named .outline-book. %s", service.ListSlugs(books))
-}
-
-// openBook returns the book that the subcommand means.
-func (w *workspace) openBook(ctx context.Context) (*book.Book, error) {
-	slug, err := w.slug(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return w.books.Open(ctx, slug)
-}
-
-// userName is the author of what a person does on the command line.
-func userName() string {
-	name := cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"))
-	if name == "" {
-		if account, err := user.Current(); err == nil {
-			name = account.Username
-		}
-	}
-	if book.CheckLine("user", name) != nil {
-		return "unknown"
-	}
-	return name
-}
-
-// serverOptions are the MCP server's options as the flags give them.
-func (w *workspace) serverOptions() mcp.Options {
-	o := mcp.Options{
-		Service:     w.books,
-		Anchors:     w.anchors,
-		NoParsers:   !treesitter.Available,
-		Markdown:    markdown.Reader{},
-		Logger:      w.logger,
-		Version:     version,
-		ReadOnly:    w.cmd.Bool(flagReadOnly),
-		FilesDir:    w.cmd.String(flagFilesDir),
-		MaxReply:    w.cmd.Int(flagMaxReply),
-		User:        userName(),
-		DefaultBook: w.defaultBook,
-	}
-	if w.source != nil {
-		o.Code = w.source
-	}
-	if w.store != nil {
-		o.DescribeStore = w.store.ExplainEmpty
-	}
-	return o
-}
+// quiet is the log level of subcommands: only what a tool could not explain in its result.
+const quiet = slog.LevelError

@@ -22,6 +22,8 @@ import (
 type browser struct {
 	t   *testing.T
 	ctx context.Context
+	// password is what its user types when asked to log in.
+	password string
 
 	mu         sync.Mutex
 	requested  []string
@@ -56,8 +58,8 @@ func openBrowser(t *testing.T, password string) *browser {
 		stopBrowser()
 		stopTimer()
 	})
-	b := &browser{t: t, ctx: ctx}
-	err := chromedp.Listen(ctx, func(event any) { b.notice(event, password) })
+	b := &browser{t: t, ctx: ctx, password: password}
+	err := chromedp.Listen(ctx, b.notice)
 	if err == nil {
 		_, err = chromedp.Call(ctx, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(true)})
 	}
@@ -68,7 +70,7 @@ func openBrowser(t *testing.T, password string) *browser {
 }
 
 // notice must not wait for the browser. An answer that fails shows as a page that does not load.
-func (b *browser) notice(event any, password string) {
+func (b *browser) notice(event any) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch e := event.(type) {
@@ -80,7 +82,7 @@ func (b *browser) notice(event any, password string) {
 		}()
 	case *fetch.EventAuthRequired:
 		b.challenges = append(b.challenges, e.AuthChallenge.Scheme+" "+e.AuthChallenge.Realm)
-		login := &fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseProvideCredentials, Username: "reader", Password: password}
+		login := &fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseProvideCredentials, Username: "reader", Password: b.password}
 		go func() {
 			_, _ = chromedp.Call(b.ctx, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: login})
 		}()
@@ -96,6 +98,15 @@ func evaluate[T any](b *browser, expression string) T {
 	return value
 }
 
+// complaints lists what is wrong with a page.
+const complaints = `Object.entries({
+	'ran a script': 'ran' in window,
+	'holds a foreign element': document.querySelector('script, img, iframe, link, object, base, meta[http-equiv], body style, main form:not(.filter), [onerror], [onmouseover]'),
+	'links to another scheme': [...document.links].some(a => a.protocol !== 'http:'),
+	'is wider than the screen': document.documentElement.scrollWidth > document.documentElement.clientWidth,
+	'has no style': getComputedStyle(document.body).margin !== '0px',
+}).filter(check => check[1]).map(check => check[0])`
+
 // goTo takes steps that load a page, checks that the page is inert and fits the
 // screen, and returns its text.
 func (b *browser) goTo(steps ...chromedp.Action[chromedp.Void]) string {
@@ -104,16 +115,8 @@ func (b *browser) goTo(steps ...chromedp.Action[chromedp.Void]) string {
 	if err != nil || response.Status != http.StatusOK {
 		b.t.Fatalf("the page did not load: %v %+v", err, response)
 	}
-	for complaint, expression := range map[string]string{
-		"ran a script":             `'ran' in window`,
-		"holds a foreign element":  `!!document.querySelector('script, img, iframe, link, object, base, meta[http-equiv], body style, main form, [onerror], [onmouseover]')`,
-		"links to another scheme":  `[...document.links].some(a => a.protocol !== 'http:')`,
-		"is wider than the screen": `document.documentElement.scrollWidth > document.documentElement.clientWidth`,
-		"has no style":             `getComputedStyle(document.body).margin !== '0px'`,
-	} {
-		if evaluate[bool](b, expression) {
-			b.t.Errorf("%s %s", response.URL, complaint)
-		}
+	for _, complaint := range evaluate[[]string](b, complaints) {
+		b.t.Errorf("%s %s", response.URL, complaint)
 	}
 	return evaluate[string](b, `document.title + '\n' + document.querySelector('main').textContent`)
 }
@@ -165,7 +168,7 @@ func TestBrowserLogsInAndSeesHostileTextInert(t *testing.T) {
 		contains(t, b.click(`.tabs [href$="health"]`), title, "root_content")
 		b.click(".brand")
 		contains(t, b.search(title), "for “"+title+"”")
-		b.click(".group a")
+		b.click(".path a")
 		contains(t, b.search("#1"), "A canary")
 	}
 

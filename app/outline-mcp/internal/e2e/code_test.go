@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -22,16 +21,11 @@ func (g *Gateway) Charge(cents int) error {
 func Refund() {}
 `
 
-// commitAll makes the working directory a git repository with one commit.
+// commitAll commits the working directory, which it first makes a git repository.
 func (u *user) commitAll(message string) {
 	u.t.Helper()
-	for _, arguments := range [][]string{{"init"}, {"add", "."}, {"-c", "user.name=Kim", "-c", "user.email=kim@example.com", "commit", "-m", message}} {
-		git := exec.CommandContext(u.t.Context(), "git", arguments...)
-		git.Dir, git.Env = u.dir, u.env
-		if output, err := git.CombinedOutput(); err != nil {
-			u.t.Fatalf("git %v: %v\n%s", arguments, err, output)
-		}
-	}
+	u.gitDoes("init")
+	u.commitWork(message)
 }
 
 // newAnchoredBook makes a repository, and a book whose note 1 is anchored to Gateway.Charge.
@@ -50,7 +44,7 @@ func newAnchoredBook(u *user) *stdioClient {
 
 func (c *stdioClient) anchorIs(state string) {
 	c.t.Helper()
-	contains(c.t, c.ok("node_get", `{"node_id":"1","format":"json"}`), `"anchors":[{"target":"pay/pay.go#Gateway.Charge","state":"`+state+`"}]`)
+	contains(c.t, c.ok("node_get", `{"node_id":"1","format":"json"}`), `"anchors":[{"target":"pay/pay.go#Gateway.Charge","state":"`+state+`"`)
 }
 
 func TestAnAnchorFollowsItsFunction(t *testing.T) {
@@ -76,7 +70,7 @@ func TestAnAnchorFollowsItsFunction(t *testing.T) {
 		c.anchorIs("fresh")
 		u.ok("drift")
 
-		u.writeFile("pay/pay.go", strings.Replace(edited, "Charge(", "Bill(", 1))
+		u.writeFile("pay/pay.go", "package pay\n")
 		c.anchorIs("missing")
 		c.ok("node_verify", `{"node_ids":["1"]}`)
 		c.anchorIs("missing")

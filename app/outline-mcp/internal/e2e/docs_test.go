@@ -39,13 +39,17 @@ func followPage(u *user, page string) string {
 
 func TestTheReadmeGetsANewUserGoing(t *testing.T) {
 	u := newUser(t)
-	u.writeFile("AGENTS.md", "## Reviews\nOne approval.\n\n## Deploys\nWe deploy from main.\n")
-	contains(t, followPage(u, "README.md"), "SessionStart", "Snippet: We deploy from main.")
-	contains(t, u.ok("context", "--book", "team"), "# Injected Context (1 rules)")
+	u.writeFile("AGENTS.md", "## Reviews\nOne approval.\n")
+	contains(t, followPage(u, "README.md"), "AGENTS.md", "settings.json", "We deploy from main only")
+	contains(t, u.ok("context"), "One approval.")
 }
 
 func TestGettingStartedWorksAsWritten(t *testing.T) {
-	contains(t, followPage(newUser(t), "docs/getting-started.md"), "## Deploys\nWe deploy services", "Dry run", "team.json")
+	contains(t, followPage(newUser(t), "docs/getting-started.md"), "## Deploys\nWe deploy services", "Dry run", "mine.json")
+}
+
+func TestTheFoldersPageWorksAsWritten(t *testing.T) {
+	contains(t, followPage(newUser(t), "docs/folders.md"), "---\nWe deploy on Tuesdays.", "1 file written", "1. Deploys")
 }
 
 func TestLinksBetweenPagesResolve(t *testing.T) {

@@ -33,8 +33,8 @@ func TestDoctorCreatesNoStore(t *testing.T) {
 func TestDoctorFindsASoundStoreSound(t *testing.T) {
 	onBothStores(t, func(t *testing.T, u *user) {
 		shelveTwoBooks(u)
-		contains(t, u.ok("doctor"), "Store: ", "Schema: 1, up to date", "Book a: sound (version 2, 2 nodes, 2 history entries, 1 snapshots)",
-			"Book b: sound", "No problem found in 2 book(s).")
+		contains(t, u.ok("doctor"), "Store: ", "Schema: 2, up to date", "Book a: sound (version 2, 2 nodes, 2 history entries, 1 snapshots)",
+			"Book b: sound", "No problem found in 2 books.")
 	})
 }
 
@@ -42,7 +42,7 @@ func TestDoctorNamesDamageAndGoesOn(t *testing.T) {
 	for want, damage := range map[string]struct{ embedded, postgres string }{
 		"cut off from the tree": {"UPDATE nodes SET parent = id WHERE title = 'Leaf'", "UPDATE outline_nodes SET parent = id WHERE title = 'Leaf'"},
 		"the shelf records":     {"UPDATE books SET active = 7 WHERE slug = 'a'", "UPDATE outline_books SET active_count = 7 WHERE slug = 'a'"},
-		"as their history left": {"UPDATE nodes SET body = 'Other.'", "UPDATE outline_nodes SET body = 'Other.'"},
+		"as its history left":   {"UPDATE nodes SET body = 'Other.'", "UPDATE outline_nodes SET body = 'Other.'"},
 		"cannot be read":        {"UPDATE snapshot_chunks SET data = zeroblob(length(data))", "UPDATE outline_snapshot_chunks SET content = substr(content, 1, 200)"},
 	} {
 		examine := func(t *testing.T, u *user) {

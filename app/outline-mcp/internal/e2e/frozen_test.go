@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,13 +12,16 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/adapters/postgres/postgrestest"
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/stores"
+	"github.com/outlinemcp/outline-mcp/core/access"
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/meaning"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
 // Each testdata/format-N holds what that format version stored: outline.db and
 // postgres.sql with the same books, contents.json with all that is in them, and
-// team.json, the export of one. Those files never change.
+// team.json, the export of one. From format 2 on, beside.json has what belongs to no
+// version of a book. Those files never change.
 
 func frozenFormats(t *testing.T, test func(t *testing.T, file func(name string) string)) {
 	folders, err := filepath.Glob("testdata/format-*")
@@ -123,8 +127,56 @@ func checkFrozenStore(t *testing.T, url string, file func(string) string) {
 		t.Errorf("the export is (-frozen +now):\n%s", difference)
 	}
 	u.ok("doctor")
+	checkFrozenBeside(t, u, file)
 	contains(t, u.ok("call", "node_create", `{"title":"Added later","parent":"Style","position":1}`), "Created: 2-2. ")
 	contains(t, u.ok("call", "snapshot_restore", `{"timestamp":"first"}`), "Restored from snapshot")
+	undoEverything(t, u, want[len(want)-1].Commits)
+}
+
+// undoEverything takes back the two writes above and then each frozen one, which must leave no node.
+func undoEverything(t *testing.T, u *user, commits []service.Commit) {
+	contains(t, u.ok("call", "book_history", `{"limit":1000}`), "+A mistake.")
+	for version := len(commits) + 2; version > 1; version-- {
+		if version > len(commits) || commits[version-1].Tool != "purge" {
+			u.ok("call", "undo", fmt.Sprintf(`{"version":%d}`, version))
+		}
+	}
+	if nodes := contentsOf(t, u.databaseURL())[1].Nodes; len(nodes) > 0 {
+		t.Errorf("%d nodes are left, such as %+v", len(nodes), nodes[0])
+	}
+	u.ok("doctor")
+}
+
+// frozenBeside is the content of beside.json.
+type frozenBeside struct {
+	Access []access.Entry
+	// Token is that of the first entry, without its prefix.
+	Token string
+	// Vectors are those of the model "frozen" in the book team, by their passage.
+	Vectors map[string]meaning.Vector
+}
+
+func checkFrozenBeside(t *testing.T, u *user, file func(string) string) {
+	if strings.HasSuffix(t.Name(), "format-1") {
+		return
+	}
+	var want frozenBeside
+	mustDo(t, json.Unmarshal([]byte(file("beside.json")), &want))
+	wantVectors := map[meaning.Key]meaning.Vector{}
+	for text, vector := range want.Vectors {
+		wantVectors[meaning.Passage{Text: text}.Key()] = vector
+	}
+	inStore(t, u.databaseURL(), func(store service.Store) {
+		entries, entriesErr := access.NewList(store.(access.Store), nil).Entries(t.Context())
+		vectors, vectorsErr := store.(service.Vectors).LoadVectors(t.Context(), "team", "frozen", nil)
+		mustDo(t, entriesErr, vectorsErr)
+		if difference := cmp.Diff(want.Access, entries) + cmp.Diff(wantVectors, vectors); difference != "" {
+			t.Errorf("beside the books the store holds (-frozen +now):\n%s", difference)
+		}
+	})
+	shelf := u.serveHTTP().client("omcp_"+want.Token).ok("shelf", `{"include_archived":true}`)
+	contains(t, shelf, "Team Notes")
+	lacks(t, shelf, "Moved in")
 }
 
 func TestFrozenEmbeddedStoresOpenWhole(t *testing.T) {

@@ -154,15 +154,28 @@ func TestKilledServersLoseNothing(t *testing.T) {
 
 func TestAServerKilledWhileCreatingItsStoreLeavesAUsableOne(t *testing.T) {
 	random := faultRandom(t, 1)
-	for range faultRounds(t, 10) {
+	for cutShort, tries := 0, 0; cutShort < faultRounds(t, 10); tries++ {
+		if tries > 20*faultRounds(t, 10) {
+			t.Fatalf("only %d of %d kills came before the work was done", cutShort, tries)
+		}
 		u := newUser(t)
 		first := u.command("call", "init", `{"slug":"first","title":"First"}`)
 		if err := first.Start(); err != nil {
 			t.Fatal(err)
 		}
-		time.Sleep(time.Duration(random.Int64N(int64(25 * time.Millisecond))))
+		ended := make(chan error, 1)
+		go func() { ended <- first.Wait() }()
+		for len(ended) == 0 {
+			if _, err := os.Stat(u.embeddedStore()); err == nil {
+				break
+			}
+		}
+		time.Sleep(time.Duration(random.Int64N(int64(5 * time.Millisecond))))
 		_ = first.Process.Kill()
-		_ = first.Wait()
+		if <-ended != nil {
+			cutShort++
+		}
+
 		u.ok("call", "init", `{"slug":"second","title":"Second"}`)
 		u.ok("doctor")
 	}

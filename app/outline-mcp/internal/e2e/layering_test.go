@@ -35,6 +35,8 @@ func misplacedImport(module, imported string) string {
 	switch {
 	case under(project+module) || module == "scripts/benchmark":
 		return ""
+	case imported == "net/url" && module == "core": // it only escapes text
+		return ""
 	case module == "core" && under("database", "net", "os", "syscall", "C", "io/ioutil", "modernc.org"):
 		return "core has no database, network, cgo or file access"
 	case module == "migrations" && !under("embed", "io/fs"):
@@ -43,8 +45,8 @@ func misplacedImport(module, imported string) string {
 		return "bun belongs to adapters/postgres"
 	case under("github.com/mark3labs") && module != "transport/mcp":
 		return "the MCP library belongs to transport/mcp"
-	case under("C", "github.com/smacker") && module != "adapters/treesitter":
-		return "cgo is for tree-sitter only"
+	case under("C", "github.com/smacker") && module != "adapters/treesitter", under("github.com/yalue") && module != "adapters/onnx":
+		return "cgo is for tree-sitter and ONNX Runtime only"
 	case !strings.HasPrefix(imported, project) || module == "app/outline-mcp":
 		return ""
 	case under(project+"core") || isStore && under(project+"migrations"):

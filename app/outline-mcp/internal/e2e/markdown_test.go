@@ -25,7 +25,9 @@ func TestImportCreatesTheBookAndShowsTheNextStep(t *testing.T) {
 	lacks(t, u.ok("shelf"), "team")
 
 	o := u.run("", "import", "AGENTS.md", "--book", "team")
-	contains(t, o.stdout, "Created book 'team'", "1-1-1. Deploying", "1 between notes", `"node_id": "1-1-2"`, "(book: team, version: 2)")
+	contains(t, o.stdout, "Created book 'team'", "1-1-1. Deploying", "1 between notes", "--apply", "(book: team, version: 2)")
+	lacks(t, o.stdout, "node_update") // the whole file is a rule already
+	contains(t, u.ok("import", u.writeFile("../notes.md", agentsFile), "--book", "notes"), `"node_id": "1-1-2"`)
 	if o.stderr != "" {
 		t.Errorf("stderr is no terminal, yet got %q", o.stderr)
 	}
@@ -46,9 +48,13 @@ func TestARuleMarkedInTheBookFollowsItsFileAndGoesBackOut(t *testing.T) {
 	contains(t, u.ok("context"), "Fridays")
 
 	block := u.ok("export", "--format", "agents", "--out", "-")
-	contains(t, block, "## Deploying\n\nWe deploy on Fridays.")
-	contains(t, u.ok("export", "--format", "agents"), "Wrote 1 injected")
-	if got := u.fileText("AGENTS.md"); got != edited+"\n"+block {
+	contains(t, block, "#### Deploying\n\nWe deploy on Fridays.")
+	contains(t, u.ok("export", "--format", "agents"), "is up to date", "Not repeated: 1 rule")
+	contains(t, u.ok("export", "--format", "agents", "--out", "CLAUDE.md"), "Wrote 1 injected")
+	if u.fileText("CLAUDE.md") != block {
+		t.Errorf("CLAUDE.md:\n%s", u.fileText("CLAUDE.md"))
+	}
+	if got := u.fileText("AGENTS.md"); got != edited {
 		t.Errorf("AGENTS.md:\n%s", got)
 	}
 	contains(t, u.ok("import", "AGENTS.md"), "(0 history entries")
@@ -62,9 +68,9 @@ func TestAFailedImportLeavesNoBook(t *testing.T) {
 	u.writeFile("cut.json", `{"title": "T", "nodes": [`)
 	u.writeFile("notes.txt", "text")
 	for path, cause := range map[string]string{"bad": "b.md: line 1", "big.md": "1 MiB", "cut.json": "line 1", "notes.txt": "--format", "missing.md": "no such file"} {
-		contains(t, u.fails(1, "import", path, "--book", "fresh"), path, cause, "nothing was stored")
+		contains(t, u.fails(1, "import", path, "--book", "fresh"), path, cause, "nothing changed")
 	}
-	contains(t, u.fails(1, "import", "bad/a.md", "--book", "fresh", "--parent", "1"), "--parent")
+	contains(t, u.fails(1, "import", "bad/a.md", "--book", "fresh", "--parent", "1"), "parent names no node")
 	contains(t, u.fails(1, "import", "bad/a.md", "--book", "fresh", "--read-only"), "--read-only")
 	contains(t, u.fails(1, "import", "bad/a.md", "--book", "no good"), "slug")
 	contains(t, u.fails(1, "import", "bad/a.md"), "--book")
@@ -124,7 +130,7 @@ func TestAFolderExportTellsItsOwnOldFilesFromAnotherCopys(t *testing.T) {
 			u.ok("call", "node_update", `{"node_id": "Deploying", "append": "!"}`, "--book", "theirs")
 		}
 		u.ok("call", "node_move", `{"node_id": "Reviews", "action": "remove"}`, "--book", "theirs")
-		contains(t, u.ok(export("theirs")...), "1 files written", "1 removed")
+		contains(t, u.ok(export("theirs")...), "1 file written", "1 removed")
 
 		contains(t, u.fails(1, export("ours")...), "Deploying.md", "another copy")
 		contains(t, u.ok("import", "shared", "--book", "ours"), "1 updated")

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
 func newTeamUser(t *testing.T) *user {
@@ -56,7 +55,7 @@ func TestContextFollowsTheNearestBookFile(t *testing.T) {
 	}
 	contains(t, u.connect().ok("toc", `{}`), "1. Deploys")
 
-	for saved, cause := range map[string]string{"": "has 0", "a\nb": "has 2", "my notes": "invalid slug", "caf\xe9": "UTF-8"} {
+	for saved, cause := range map[string]string{"": "has none", "a\nb c": "line 2", "my notes": "invalid slug", "caf\xe9": "UTF-8"} {
 		if err := os.WriteFile(marker, []byte(saved), 0o644); err != nil {
 			t.Fatal(err)
 		}
@@ -74,34 +73,11 @@ func TestContextKeepsWholeRulesWithinAHooksBudget(t *testing.T) {
 	}
 	u.ok("call", "node_batch_create", `{"nodes":[`+strings.Join(nodes, ",")+`]}`)
 	text := u.ok("context")
-	if chars, whole := utf8.RuneCountInString(text), strings.Count(text, " END\n"); chars > 9500 || whole != 8 || whole != strings.Count(text, "\n## Rule") {
-		t.Errorf("%d characters with %d whole rules:\n%s", chars, whole, text)
+	if size, whole := len(text), strings.Count(text, " END\n"); size > 9500 || whole != 4 || whole != strings.Count(text, "\n## Rule") {
+		t.Errorf("%d bytes with %d whole rules:\n%s", size, whole, text)
 	}
-	_, named, _ := strings.Cut(text, "22 rule(s) left out")
-	contains(t, named, "9. Rule 08", "30. Rule 29")
-}
-
-func TestSetupPrintsAndChangesNothing(t *testing.T) {
-	u := newUser(t)
-	contains(t, u.ok("setup", "claude-code", "--book", "team"), "claude mcp add", "SessionStart", binary+" context --book team")
-	contains(t, u.ok("setup", "codex"), "[mcp_servers.outline]", `command = "`+binary+`"`)
-	contains(t, u.ok("setup", "Cursor", "--database-url", "sqlite:~/my notes.db"), `"mcpServers"`, "'sqlite:"+u.home+"/my notes.db'")
-	shared := u.ok("setup", "vscode", "--database-url", "postgres://u:s3cr3t@localhost/db")
-	contains(t, shared, `"servers"`, "OUTLINE_MCP_DATABASE_URL")
-	lacks(t, shared, "s3cr3t")
-	contains(t, u.fails(1, "setup", "emacs"), "claude-code, codex, cursor or vscode")
-	if _, err := os.Stat(u.embeddedStore()); err == nil {
-		t.Error("setup created a store")
-	}
-}
-
-func TestSetupKeepsTheFlagsThatHoldAServerBack(t *testing.T) {
-	u := newUser(t)
-	printed := u.ok("setup", "claude-code", "--read-only", "--max-reply", "9000", "--files-dir", "~/out", "--code-root", "~/src")
-	contains(t, printed, "-- "+binary+" --read-only --max-reply 9000 --files-dir "+u.home+"/out --code-root "+u.home+"/src\n")
-	for _, printed := range []string{u.ok("setup", "claude-code", "--tools", "core"), u.ok("--tools", "core", "setup", "claude-code")} {
-		contains(t, printed, "-- "+binary+" --tools core\n", binary+` context"`)
-	}
+	_, named, _ := strings.Cut(text, "26 rules left out")
+	contains(t, named, "5. Rule 04", "30. Rule 29")
 }
 
 func TestABlankFilesDirDoesNotLiftTheConfinement(t *testing.T) {

@@ -22,7 +22,7 @@ func TestAPersonReviewsWhatAModelProposed(t *testing.T) {
 		model.ok("node_create", `{"parent":"Rules","title":"Secrets","body":"Never in git.","properties":{"inject":true}}`)
 		model.ok("node_create", `{"parent":"Rules","title":"Tabs"}`)
 		contains(t, model.refused("revision_approve", `{"node_id":"Deploy"}`), "outline-mcp review")
-		contains(t, u.ok("review"), "# team: 1 pending revision(s), 2 protected draft(s)", "Proposal: pending by lee (body)",
+		contains(t, u.ok("review"), "# team: 1 pending revision, 2 protected drafts", "Proposal: pending by lee (body)",
 			"  -Never on Friday.\n  +Never on Friday or Monday.\n", "- 1-2. Secrets (id: ", "+Never in git.")
 		contains(t, u.fails(1, "review", "show", "1-1"), "--book")
 

@@ -4,12 +4,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"go/types"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,14 +19,15 @@ const surfaceFile = "testdata/surface.txt"
 // one release works with every later one.
 func TestNothingReleasedDisappears(t *testing.T) {
 	u := newUser(t)
-	current := slices.Concat(toolSurface(t, u), commandSurface(u), goSurface(t))
+
 	kept, err := os.ReadFile(surfaceFile)
 	if err != nil {
 		t.Fatal(err)
 	}
 	released := strings.FieldsFunc(string(kept), func(r rune) bool { return r == '\n' })
+	current := slices.Concat(toolSurface(t, u), commandSurface(u), goSurface(importablePackages(t), released))
 	for _, line := range released {
-		if !slices.Contains(current, line) {
+		if !slices.ContainsFunc(current, func(now string) bool { return now == line || requiresNoMore(now, line) }) {
 			t.Errorf("released, but gone or changed: %s", line)
 		}
 	}
@@ -43,6 +39,17 @@ func TestNothingReleasedDisappears(t *testing.T) {
 	} else if len(all) > len(released) {
 		t.Errorf("%d names are new. If outsiders need them, record them: go test ./app/outline-mcp/internal/e2e -run NothingReleased -record", len(all)-len(released))
 	}
+}
+
+// requiresNoMore reports whether two lines describe one object, which now requires nothing that it did not then.
+func requiresNoMore(now, then string) bool {
+	object, required, isObject := strings.Cut(now, " requiring ")
+	before, found := strings.CutPrefix(then, object+" requiring ")
+	if !isObject || !found {
+		return false
+	}
+	names := func(list string) []string { return strings.Fields(strings.Trim(list, "[]")) }
+	return !slices.ContainsFunc(names(required), func(name string) bool { return !slices.Contains(names(before), name) })
 }
 
 type argumentSchema struct {
@@ -115,96 +122,4 @@ func commandSurface(u *user, path ...string) []string {
 		}
 	}
 	return lines
-}
-
-// goSurface lists the exported names, with their types, of every importable package.
-func goSurface(t *testing.T) (lines []string) {
-	for _, listed := range goList(t, ".", nil, "-f", `{{.ImportPath}}|{{.Name}}|{{.Dir}}|{{join .GoFiles " "}} {{join .CgoFiles " "}}`, "work") {
-		fields := strings.Split(listed, "|")
-		if strings.Contains(fields[0], "/internal/") || fields[1] == "main" {
-			continue
-		}
-		for name := range strings.FieldsSeq(fields[3]) {
-			file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(fields[2], name), nil, parser.SkipObjectResolution)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, declared := range exportedIn(file) {
-				lines = append(lines, "go "+strings.TrimPrefix(fields[0], project)+" "+declared)
-			}
-		}
-	}
-	return lines
-}
-
-func exportedIn(file *ast.File) (names []string) {
-	ast.Inspect(file, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.FuncDecl:
-			receiver := ""
-			if node.Recv != nil {
-				receiver = strings.TrimPrefix(types.ExprString(node.Recv.List[0].Type), "*") + "."
-			}
-			if node.Name.IsExported() && (receiver == "" || ast.IsExported(receiver)) {
-				names = append(names, receiver+node.Name.Name+" "+typeText(node.Type))
-			}
-		case *ast.ValueSpec:
-			for _, name := range node.Names {
-				if name.IsExported() {
-					names = append(names, name.Name)
-				}
-			}
-		case *ast.TypeSpec:
-			if node.Name.IsExported() {
-				names = append(names, typeSurface(node)...)
-			}
-		default:
-			return true
-		}
-		return false
-	})
-	return names
-}
-
-// typeSurface gives a struct a line for each field, as it may gain more, and an
-// interface one line, as it may not.
-func typeSurface(spec *ast.TypeSpec) []string {
-	structure, isStruct := spec.Type.(*ast.StructType)
-	if !isStruct {
-		return []string{spec.Name.Name + " " + typeText(spec.Type)}
-	}
-	lines := []string{spec.Name.Name + " struct"}
-	for _, field := range structure.Fields.List {
-		if field.Names == nil {
-			lines = append(lines, spec.Name.Name+" embeds "+typeText(field.Type))
-		}
-		for _, name := range field.Names {
-			if name.IsExported() {
-				lines = append(lines, spec.Name.Name+"."+name.Name+" "+typeText(field.Type))
-			}
-		}
-	}
-	return lines
-}
-
-// typeText writes a type without the names of parameters, which are free to change.
-func typeText(expression ast.Expr) string {
-	unname := func(list *ast.FieldList) {
-		if list == nil {
-			return
-		}
-		var fields []*ast.Field
-		for _, field := range list.List {
-			fields = append(fields, slices.Repeat([]*ast.Field{{Type: field.Type}}, max(1, len(field.Names)))...)
-		}
-		list.List = fields
-	}
-	ast.Inspect(expression, func(node ast.Node) bool {
-		if function, ok := node.(*ast.FuncType); ok {
-			unname(function.Params)
-			unname(function.Results)
-		}
-		return true
-	})
-	return types.ExprString(expression)
 }

@@ -29,12 +29,12 @@ var (
 )
 
 func configOf(address netip.AddrPort, tokens Tokens, store service.Store) Config {
-	return Config{address, tokens, mcp.Options{Service: service.New(store, service.Options{}), Logger: slog.New(slog.DiscardHandler)}}
+	return Config{Address: address, Tokens: tokens, Tools: mcp.Options{Service: service.New(store, service.Options{}), Logger: slog.New(slog.DiscardHandler)}}
 }
 
 func serving(t *testing.T, c Config) http.Handler {
 	t.Helper()
-	routes, err := newRoutes(c)
+	routes, err := newRoutes(t.Context(), c)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,6 +93,8 @@ func TestAccessTable(t *testing.T) {
 		locked = append(locked,
 			cell{visit{host, "Bearer full:secret", ""}, 200, 401},
 			cell{visit{host, "Bearer read-secret", ""}, 200, 401},
+			cell{visit{host, "bearer full:secret", ""}, 200, 401},
+			cell{visit{host, "BEARER  full:secret", ""}, 200, 401},
 			cell{visit{host, login("anyone:full:secret"), ""}, 401, 200},
 			cell{visit{host, login(":read-secret"), ""}, 401, 200},
 			cell{visit{host, strings.Replace(login("a:read-secret"), "Basic", "bASIC", 1), ""}, 401, 200},
@@ -101,7 +103,7 @@ func TestAccessTable(t *testing.T) {
 			cell{visit{host, login("a:read-secret"), "https://other.example"}, 403, 403},
 		)
 		for _, wrong := range []string{
-			"", "Bearer ", "Bearer full", "Bearer full:secret2", "Bearer  full:secret", "bearer full:secret", "full:secret",
+			"", "Bearer ", "Bearer full", "Bearer full:secret2", "full:secret",
 			login("a:"), login("read-secret"), login("read-secret:"), strings.TrimRight(login("a:read-secret"), "="),
 		} {
 			locked = append(locked, cell{visit{host, wrong, ""}, 401, 401})
@@ -143,6 +145,8 @@ func checkAnswer(t *testing.T, handler http.Handler, v visit, status int, challe
 	t.Helper()
 	if status != http.StatusUnauthorized {
 		challenge = ""
+	} else if strings.HasPrefix(challenge, "Bearer") && strings.HasPrefix(v.authorization, "Bearer f") {
+		challenge += `, error="invalid_token"`
 	}
 	for _, path := range paths {
 		response := v.to(handler, path)
@@ -178,7 +182,7 @@ func TestOnlyLoopbackMayGoWithoutAToken(t *testing.T) {
 			t.Errorf("%s with a token: %v", bind, err)
 		}
 	}
-	if _, err := newRoutes(configOf(wildcard, Tokens{}, memory.New())); err == nil {
+	if _, err := newRoutes(t.Context(), configOf(wildcard, Tokens{}, memory.New())); err == nil {
 		t.Error("the server was set up for another address with no token")
 	}
 	if (Tokens{"same", "same"}).Check(loopback) == nil {

@@ -41,19 +41,22 @@ type snapshot struct {
 	model *model
 }
 
-func newMachine(t *rapid.T, stores []service.Store) *machine {
+// newMachine gives each store the empty book, unless it has that very one.
+func newMachine(t *rapid.T, empty *book.Book, stores ...service.Store) *machine {
 	m := &machine{now: time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)}
 	options := service.Options{Clock: func() time.Time { return m.now }}
-	empty := must(book.New(slug, "Notes", book.DefaultDepth))
 	for _, store := range stores {
 		r := replica{store, service.New(store, options), service.New(store, options)}
+		m.replicas = append(m.replicas, r)
+		if first, _ := store.CommitAt(t.Context(), slug, 1); first.Version == empty.Version() {
+			continue
+		}
 		if _, err := r.writer.Delete(t.Context(), service.Write{Slug: slug}, true); err != nil && !errors.Is(err, fault.NotFound) {
 			t.Fatal(err)
 		}
 		if err := r.writer.Create(t.Context(), service.Write{Tool: "init"}, empty); err != nil {
 			t.Fatal(err)
 		}
-		m.replicas = append(m.replicas, r)
 	}
 	m.model, m.past = modelOf(empty), []*book.Book{empty}
 	return m

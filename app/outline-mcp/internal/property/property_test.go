@@ -11,6 +11,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/adapters/postgres"
 	"github.com/outlinemcp/outline-mcp/adapters/postgres/postgrestest"
 	"github.com/outlinemcp/outline-mcp/adapters/sqlite"
+	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
@@ -27,7 +28,7 @@ func TestMain(m *testing.M) {
 // agree runs random edit sequences on the memory store and another.
 func agree(t *testing.T, store service.Store) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := newMachine(t, []service.Store{memory.New(), store})
+		m := newMachine(t, must(book.New(slug, "Notes", book.DefaultDepth)), memory.New(), store)
 		m.plant(t)
 		t.Repeat(m.actions())
 		m.checkFollowers(t)

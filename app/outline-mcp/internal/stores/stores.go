@@ -4,6 +4,7 @@ package stores
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/adapters/memory"
 	"github.com/outlinemcp/outline-mcp/adapters/postgres"
 	"github.com/outlinemcp/outline-mcp/adapters/sqlite"
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/remote"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
@@ -34,6 +36,8 @@ type Location struct {
 	Path string
 	// URL is that of a PostgreSQL store. It may hold a password: never show it.
 	URL string
+	// Client reaches a server's books.
+	Client *remote.Client
 }
 
 // Default returns the embedded store in the user's data folder.
@@ -88,6 +92,8 @@ func (l Location) Open(ctx context.Context) (*Opened, error) {
 			return nil, err
 		}
 		return &Opened{store, l, store.Describe()}, nil
+	case Server:
+		return l.openServer(), nil
 	case Embedded:
 		store, err := sqlite.Open(ctx, l.Path)
 		if err != nil {
@@ -113,10 +119,28 @@ const OriginalTablesHint = "This database also holds the tables of the Rust outl
 // ExplainEmpty tells the user of an empty shelf where it is, and where the books may be instead.
 func (o *Opened) ExplainEmpty(ctx context.Context) string {
 	text := fmt.Sprintf("Store: %s.", o.Description)
+	if old := oldShelf(); old != "" {
+		text += "\nBooks of the Rust outline-mcp are in " + old + ": bring them in with `outline-mcp import-shelf --shelf ~/" + oldShelfFolder + "`."
+	}
 	if store, ok := o.Store.(*postgres.Store); ok {
 		if found, err := store.HasOriginalTables(ctx); found && err == nil {
 			text += "\n" + OriginalTablesHint
 		}
 	}
 	return text
+}
+
+// oldShelfFolder is where the Rust outline-mcp, up to 0.14, kept books by default.
+const oldShelfFolder = ".config/outline-mcp/books"
+
+// oldShelf returns that folder's path if it holds any book, else "".
+func oldShelf() string {
+	path, err := ExpandPath("~/" + oldShelfFolder)
+	if err != nil {
+		return ""
+	}
+	if books, _ := fs.Glob(os.DirFS(path), "*.json"); len(books) == 0 {
+		return ""
+	}
+	return path
 }

@@ -39,10 +39,26 @@ func (s *Scanner) fold(word string) {
 	}
 }
 
-// plainLetters covers the letters whose accent Unicode does not take apart.
-var plainLetters = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ħ", "h", "ı", "i", "æ", "ae", "œ", "oe")
+// plainLetters covers the letters whose accent Unicode does not take apart, the
+// Arabic letters that keyboards spell in several ways, and Hebrew's final forms.
+var plainLetters = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ħ", "h", "ı", "i", "æ", "ae", "œ", "oe",
+	"ی", "ي", "ى", "ي", "ک", "ك", "ة", "ه", "ە", "ه", "ہ", "ه", "ٱ", "ا",
+	"ך", "כ", "ם", "מ", "ן", "נ", "ף", "פ", "ץ", "צ",
+)
+
+// digitValue relies on each script's digits standing together, from zero to nine.
+func digitValue(digit rune) rune {
+	zero := digit
+	for unicode.IsDigit(zero - 1) {
+		zero--
+	}
+	return (digit - zero) % 10
+}
 
 func foldRune(r rune) string {
+	if unicode.IsDigit(r) {
+		return string('0' + digitValue(r))
+	}
 	bare := strings.Map(func(r rune) rune {
 		if ignorable(r) {
 			return -1
@@ -60,6 +76,8 @@ func ignorable(r rune) bool {
 		return true
 	case r >= 0x0591 && r <= 0x06ED: // Hebrew and Arabic vowel points, and the stretching stroke
 		return r == 0x0640 || unicode.Is(unicode.Mn, r)
+	case r >= 0x093C && r <= 0x0CBC: // the nukta, which has the same place in each of these scripts
+		return r%0x80 == 0x3C
 	case r >= 0xFE00:
 		return unicode.Is(unicode.Variation_Selector, r)
 	}

@@ -12,13 +12,14 @@ import (
 // Kind tells how a token relates to its neighbours.
 type Kind uint8
 
-// Words, parts and characters follow each other; names and pairs lie over them.
+// Words, parts and characters follow each other; names, pairs and chains lie over them.
 const (
 	Word      Kind = iota
 	Part           // of a camelCase or snake_case name
 	Character      // of a script that is written without spaces
 	Name           // the parts before it, joined
 	Pair           // the two characters before it
+	Chain          // a version up to here, or the last two parts of a path
 )
 
 // Overlays reports whether the token repeats text that other tokens have covered.
@@ -47,6 +48,7 @@ type Scanner struct {
 // Scan calls emit for each token of text, in order.
 func (s *Scanner) Scan(text string, emit func(Token)) {
 	s.emit = emit
+	var links chain
 	for at := 0; at < len(text); {
 		end, seen := runEnd(text, at)
 		if end == at {
@@ -58,6 +60,11 @@ func (s *Scanner) Scan(text string, emit func(Token)) {
 		run := text[at : end+kept]
 		s.base, s.origin = at, s.origin[:0]
 		switch {
+		case startsVersion(text, at, end):
+			s.name(run[1:], 1)
+			s.fold(run)
+			s.send(0, len(run), Name)
+			at++
 		case seen == lower && kept == 0:
 			s.text = append(s.text[:0], run[:min(len(run), MaxBytes)]...)
 			emit(Token{s.text, at, end, Word})
@@ -66,6 +73,7 @@ func (s *Scanner) Scan(text string, emit func(Token)) {
 		default:
 			s.mixed(s.normalise(run))
 		}
+		s.link(&links, text, at, end)
 		at = end + kept + skipped
 	}
 }

@@ -11,9 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"syscall"
 	"text/tabwriter"
 	"time"
 
@@ -82,7 +80,7 @@ type contender struct {
 	name      string
 	command   func() *exec.Cmd
 	wall, cpu []time.Duration
-	peakBytes int64
+	peakMiB   float64
 	printed   int
 }
 
@@ -96,7 +94,7 @@ func (c *contender) run() error {
 	}
 	c.wall = append(c.wall, time.Since(start))
 	c.cpu = append(c.cpu, command.ProcessState.UserTime()+command.ProcessState.SystemTime())
-	c.peakBytes, c.printed = max(c.peakBytes, peakBytes(command.ProcessState)), stdout.Len()
+	c.peakMiB, c.printed = max(c.peakMiB, peakMiB(command.ProcessState)), stdout.Len()
 	if !bytes.Contains(stdout.Bytes(), []byte("switchMap")) {
 		return fmt.Errorf("%s did not outline rxjs:\n%.500s", c.name, &stdout)
 	}
@@ -115,7 +113,7 @@ func printCold(contenders []*contender, out io.Writer) error {
 	fmt.Fprintln(table, "command\ttime\tagainst ast-grep\tCPU time\tpeak memory\toutput")
 	for _, c := range contenders {
 		fmt.Fprintf(table, "%s\t%.1f ms\t%.2f\t%.1f ms\t%.1f MiB\t%d KB\n",
-			c.name, median(c.wall), median(c.wall)/median(contenders[0].wall), median(c.cpu), float64(c.peakBytes)/(1<<20), c.printed/1000)
+			c.name, median(c.wall), median(c.wall)/median(contenders[0].wall), median(c.cpu), c.peakMiB, c.printed/1000)
 	}
 	return table.Flush()
 }
@@ -167,12 +165,4 @@ func callRepeatedly(server *exec.Cmd, format string) (times []time.Duration, err
 // median is in milliseconds.
 func median(times []time.Duration) float64 {
 	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000
-}
-
-func peakBytes(state *os.ProcessState) int64 {
-	peak := state.SysUsage().(*syscall.Rusage).Maxrss
-	if runtime.GOOS == "darwin" {
-		return peak
-	}
-	return peak << 10
 }

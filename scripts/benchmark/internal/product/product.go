@@ -38,13 +38,13 @@ func Build(ctx context.Context) (*Binary, error) {
 	return b, nil
 }
 
-// Command prepares a run that sees no OUTLINE_MCP_ variable. Unless arguments
+// Command prepares a run that sees no OUTLINE_MCP_ variable and no saved choice. Unless arguments
 // name another store, it uses an embedded one in Scratch.
 func (b *Binary) Command(ctx context.Context, arguments ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, b.Path, arguments...)
 	command.Dir = b.Scratch
 	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "OUTLINE_MCP_") })
-	command.Env = append(command.Env, "XDG_DATA_HOME="+filepath.Join(b.Scratch, "data"))
+	command.Env = append(command.Env, "XDG_DATA_HOME="+filepath.Join(b.Scratch, "data"), "XDG_CONFIG_HOME="+filepath.Join(b.Scratch, "config"))
 	return command
 }
 

@@ -5,13 +5,14 @@ import (
 	"slices"
 )
 
-// depth is how many hits are judged.
-const depth = 10
+// depth is how many hits are judged. Recall is also given for the first few.
+const depth, shallow = 10, 3
 
 // figures are sums over questions.
 type figures struct {
 	questions                    int
 	recall, ndcg, reciprocalRank float64
+	shallowRecall                float64
 }
 
 // add judges one ranking. Every relevant node has the same gain.
@@ -23,6 +24,9 @@ func (f *figures) add(ranking, relevant []string) {
 		if slices.Contains(relevant, id) {
 			if found == 0 {
 				f.reciprocalRank += 1 / float64(place+1)
+			}
+			if place < shallow {
+				f.shallowRecall += 1 / float64(len(relevant))
 			}
 			found++
 			gain += discount(place)

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/url"
 	"os"
 	"os/exec"
@@ -25,7 +26,7 @@ func newDatabase(ctx context.Context) (address string, drop func(), err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	name := fmt.Sprint("outline_bench_", os.Getpid())
+	name := fmt.Sprint("outline_bench_", rand.Uint32())
 	drop = func() {
 		_, _ = admin.Exec(context.WithoutCancel(ctx), "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")
 		_ = admin.Close(ctx)

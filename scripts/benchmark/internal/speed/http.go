@@ -21,6 +21,7 @@ import (
 type httpClient struct {
 	url     string
 	http    http.Client
+	token   string
 	session string
 	lastID  int
 	server  *exec.Cmd // set if closing the client ends it
@@ -29,6 +30,7 @@ type httpClient struct {
 // startHTTP starts a server on a free loopback port and connects to it.
 func (r *run) startHTTP(store string) (*httpClient, error) {
 	server := r.binary.Command(r.ctx, "--mcp-http", "--bind", "127.0.0.1:0", "--database-url", r.urls[store])
+	server.Env = append(server.Env, "OUTLINE_MCP_HTTP_TOKEN="+r.token)
 	logs, err := server.StderrPipe()
 	if err := errors.Join(err, server.Start()); err != nil {
 		return nil, err
@@ -43,7 +45,7 @@ func (r *run) startHTTP(store string) (*httpClient, error) {
 					}
 				}
 			}()
-			c, err := connectHTTP("http://" + match[1] + "/mcp")
+			c, err := connectHTTP("http://"+match[1]+"/mcp", r.token)
 			if c.server = server; err != nil {
 				return nil, errors.Join(err, c.Close())
 			}
@@ -53,8 +55,8 @@ func (r *run) startHTTP(store string) (*httpClient, error) {
 	return nil, fmt.Errorf("the HTTP server did not start: %w", server.Wait())
 }
 
-func connectHTTP(url string) (*httpClient, error) {
-	c := &httpClient{url: url, http: http.Client{Transport: &http.Transport{}}}
+func connectHTTP(url, token string) (*httpClient, error) {
+	c := &httpClient{url: url, token: token, http: http.Client{Transport: &http.Transport{}}}
 	_, err := c.request("initialize", json.RawMessage(stdio.Hello))
 	return c, err
 }
@@ -70,6 +72,9 @@ func (c *httpClient) request(method string, params any) (stdio.Result, error) {
 		return stdio.Result{}, err
 	}
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+	if c.token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.token)
+	}
 	if c.session != "" {
 		request.Header.Set("Mcp-Session-Id", c.session)
 	}

@@ -35,7 +35,7 @@ func (r *run) measureLoad(duration time.Duration) (err error) {
 	var all sync.WaitGroup
 	start := time.Now()
 	for i := range loadClients {
-		c, err := connectHTTP(servers[i%len(servers)].url)
+		c, err := connectHTTP(servers[i%len(servers)].url, r.token)
 		if err != nil {
 			return err
 		}

@@ -46,6 +46,7 @@ type run struct {
 	text    prose
 	calls   int
 	load    loadResult
+	token   string // the HTTP servers' shared one, or ""
 }
 
 // Run measures everything and prints the figures as Markdown.
@@ -113,8 +114,8 @@ func (r *run) withServer(store string, work func(*stdio.Client) error) error {
 
 // seed gives each store its shelf. History comes from importing each book five times, changed throughout.
 func (r *run) seed() error {
-	if output, err := r.binary.Command(r.ctx, "migrate", "--database-url", r.urls[postgres]).CombinedOutput(); err != nil {
-		return fmt.Errorf("migrate: %w: %s", err, output)
+	if err := r.migrate(); err != nil {
+		return err
 	}
 	for _, arrangement := range shapes {
 		for _, size := range sizes {
@@ -154,6 +155,14 @@ func (r *run) shelve(book *corpus, slugs ...string) error {
 				return err
 			}
 		}
+	}
+	return nil
+}
+
+func (r *run) migrate() error {
+	output, err := r.binary.Command(r.ctx, "migrate", "--database-url", r.urls[postgres]).CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("migrate: %w: %s", err, output)
 	}
 	return nil
 }

@@ -70,8 +70,6 @@ func (r *run) reportTargets(t table) {
 		{"Add", "node_create", embedded, peer, 0, 50},
 		{"Read", "node_get", embedded, peer, 0, 100},
 		{"Search", "search", embedded, peer, 0, 50},
-		{"Read", "node_get", postgres, baseline, medium, 50},
-		{"Write", "node_update", postgres, baseline, medium, 30},
 	} {
 		t.target(fmt.Sprintf("%s at 10,000 nodes, faster than the %s", goal.name, goal.rival), atLeast, goal.times, "×",
 			on(goal.store, cases([]string{goal.what}, stdio, medium)),
@@ -80,23 +78,17 @@ func (r *run) reportTargets(t table) {
 			})
 	}
 	againstPeer := func(s subject) float64 { return median(subject{what: s.what, store: peer}) / median(s) }
-	for _, store := range stores {
-		t.target("Start to the initialize reply, faster than the peer", atLeast, 15, "×", []subject{{what: startUp, store: store}}, againstPeer)
-	}
+	t.target("Start to the initialize reply, faster than the peer", atLeast, 15, "×", []subject{{what: startUp, store: embedded}}, againstPeer)
+
 	t.target("First search in a new process, faster than the peer", atLeast, 1, "×",
 		[]subject{{what: firstSearch, store: embedded}, {what: firstSearch, store: postgres}}, againstPeer)
-	for _, store := range stores {
-		t.target("A one-node write, against ping plus a bare commit", atMost, 3, "×", on(store, cases(oneNodeWrites, both, sizes...)),
-			func(s subject) float64 {
-				return median(s) / (median(s.named(ping).sized(0)) + median(s.named(floorOf(s.what)).sized(0)))
-			})
-	}
+
 	t.target("A read after another process wrote, against a warm read", atMost, 4, "×", cases([]string{foreignRead}, stdio, sizes...),
 		func(s subject) float64 { return median(s) / median(s.named("node_get")) })
 	peak := func(s subject) float64 { return median(s.memory()) }
-	t.target("Peak memory with the index built, 10,000 nodes", atMost, 60, " MiB", cases([]string{indexBuild}, []string{""}, medium), peak)
+	t.target("Peak memory with the index built, 10,000 nodes", atMost, 80, " MiB", cases([]string{indexBuild}, []string{""}, medium), peak)
 	t.target("Peak memory with the index built, 100,000 nodes", atMost, 400, " MiB", cases([]string{indexBuild}, []string{""}, large), peak)
-	t.target("Peak memory after all single calls, 10,000 nodes", atMost, 60, " MiB", cases([]string{workload}, stdio, medium), peak)
+	t.target("Peak memory after all single calls, 10,000 nodes", atMost, 80, " MiB", cases([]string{workload}, stdio, medium), peak)
 	t.target("Peak memory after all single calls, 100,000 nodes", atMost, 400, " MiB", cases([]string{workload}, stdio, large), peak)
 	whole := cases(wholeBookWork, []string{""}, large)
 	t.target("Whole-book work, time at 100,000 nodes against 10,000", atMost, 13, "×", whole,

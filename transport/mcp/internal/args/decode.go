@@ -55,11 +55,18 @@ func (s *Spec) errUnknown(path, name string) error {
 	for _, f := range s.Fields {
 		known = append(known, f.Name)
 	}
-	return fault.Invalid.Errorf("unknown argument %s: did you mean %q? Known: %s.", book.Quote(path+name), Nearest(name, known), strings.Join(known, ", "))
+	return fault.Invalid.Errorf("unknown argument %s%s Known: %s.", book.Quote(path+name), Suggestion(name, known), strings.Join(known, ", "))
 }
 
-// Nearest returns the known name that is most like name.
-func Nearest(name string, known []string) string {
+// otherWords are what callers write for a name that they do not know.
+var otherWords = map[string]string{"content": "body", "text": "body", "description": "body", "name": "title", "type": "node_type", "q": "query"}
+
+// Suggestion ends a sentence about an unknown name, with the known one that was
+// probably meant if there is one.
+func Suggestion(name string, known []string) string {
+	if meant := otherWords[strings.ToLower(name)]; slices.Contains(known, meant) {
+		return fmt.Sprintf(": did you mean %q?", meant)
+	}
 	const longest = 64
 	name = strings.ToLower(name[:min(len(name), longest)])
 	distance := func(candidate string) float64 {
@@ -75,7 +82,11 @@ func Nearest(name string, known []string) string {
 			nearest = candidate
 		}
 	}
-	return nearest
+	const mostUnlike = 0.4
+	if distance(nearest) > mostUnlike {
+		return "."
+	}
+	return fmt.Sprintf(": did you mean %q?", nearest)
 }
 
 func (f Field) decode(path string, v value, into reflect.Value) error {
@@ -176,7 +187,7 @@ func decodeMap(path string, v value) (Members, error) {
 		}
 		decoded[key] = nil
 		if member := newValue(members[key]); !member.null() {
-			text, err := member.text(path + " key " + book.Quote(key))
+			text, err := member.property(path + " key " + book.Quote(key))
 			if err != nil {
 				return nil, err
 			}
@@ -196,9 +207,9 @@ type ItemError struct {
 func (e *ItemError) Unwrap() error { return e.error }
 
 func (f Field) decodeList(path string, v value, into reflect.Value) error {
-	items := v.list()
-	if err := book.CheckBatch(len(items)); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	items, err := v.list(path)
+	if err != nil {
+		return err
 	}
 	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 	for i, raw := range items {

@@ -45,6 +45,9 @@ func (v value) object(path string) (members map[string]json.RawMessage, err erro
 	if inner.null() {
 		return nil, nil
 	}
+	if err := inner.checkCount(cmp.Or(path, "the arguments object")); err != nil {
+		return nil, err
+	}
 	if err := json.Unmarshal(inner, &members); err != nil {
 		if inner[0] == '{' {
 			return nil, fault.Invalid.Errorf("%s is not valid JSON: %w", cmp.Or(path, "the arguments object"), err)
@@ -55,11 +58,15 @@ func (v value) object(path string) (members map[string]json.RawMessage, err erro
 }
 
 // list takes anything but an array for a list of one.
-func (v value) list() (items []json.RawMessage) {
-	if json.Unmarshal(v.unwrapped(), &items) != nil {
-		return []json.RawMessage{json.RawMessage(v)}
+func (v value) list(path string) (items []json.RawMessage, err error) {
+	inner := v.unwrapped()
+	if err := inner.checkCount(path); err != nil {
+		return nil, err
 	}
-	return items
+	if json.Unmarshal(inner, &items) != nil {
+		items = []json.RawMessage{json.RawMessage(v)}
+	}
+	return items, nil
 }
 
 func (v value) text(path string) (text string, err error) {
@@ -76,6 +83,26 @@ func (v value) text(path string) (text string, err error) {
 		return "", fault.Invalid.Errorf("%s is not a JSON string: %w", path, err)
 	}
 	return text, book.CheckText(path, text)
+}
+
+// property is text, or a list of texts joined as an import joins one in front matter.
+func (v value) property(path string) (string, error) {
+	if v[0] != '[' {
+		return v.text(path)
+	}
+	list, err := v.list(path)
+	if err != nil {
+		return "", err
+	}
+	var items []string
+	for _, raw := range list {
+		item, err := newValue(raw).text("an item of " + path)
+		if err != nil {
+			return "", err
+		}
+		items = append(items, item)
+	}
+	return strings.Join(items, ", "), nil
 }
 
 // checkEncoding finds what encoding/json would silently turn into U+FFFD.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/storefile"
 )
 
 // Stat describes a file or folder, following symbolic links.
@@ -28,6 +29,9 @@ func (a Access) Open(path string) (fs.File, error) {
 		ordinary := func(info fs.FileInfo, err error) error {
 			if err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 				return fault.Invalid.Errorf("%s is a pipe, socket or device: give a regular file", book.Quote(path))
+			}
+			if errors.Is(storefile.Check(info, err), storefile.ErrInUse) {
+				return fault.Invalid.Errorf("cannot read %s: %w", book.Quote(path), storefile.ErrInUse)
 			}
 			return err
 		}
@@ -80,13 +84,13 @@ func (f openFile) Stat() (fs.FileInfo, error) {
 
 func (f openFile) Close() error { return f.explain(f.file.Close()) }
 
-// Name returns what a file or folder is called, also when path is "." or "~".
-func (a Access) Name(path string) (string, error) {
+// FullPath returns the absolute path of a file or folder, also when path is "." or "~".
+func (a Access) FullPath(path string) (string, error) {
 	name, err := a.locate(path)
 	if err == nil {
 		name, err = filepath.Abs(filepath.Join(a.folder, name))
 	}
-	return filepath.Base(name), explain("read", path, err)
+	return name, explain("read", path, err)
 }
 
 // FS returns what lies under a folder, on the terms of Open. It needs no closing.

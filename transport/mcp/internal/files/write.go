@@ -13,6 +13,7 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/storefile"
 )
 
 // CheckName refuses a file name that is more than one element of a path.
@@ -71,6 +72,9 @@ func (a Access) Remove(path string) error {
 
 // replaceable returns the file that a write would replace, or nil if there is none.
 func replaceable(d disk, name, path string) (fs.FileInfo, error) {
+	if storefile.CheckName(name, d.Stat) != nil {
+		return nil, fault.Conflict.Errorf("%s is the name of a file of the store: choose another name", book.Quote(path))
+	}
 	old, err := d.Lstat(name)
 	var reason string
 	switch extension := strings.ToLower(filepath.Ext(name)); {
@@ -80,6 +84,8 @@ func replaceable(d disk, name, path string) (fs.FileInfo, error) {
 		return nil, err
 	case !old.Mode().IsRegular():
 		reason = "is a folder, link or special file"
+	case storefile.Check(old, nil) != nil:
+		reason = "is a file of the store"
 	case extension != ".md" && extension != ".json":
 		reason = "its name does not end in .md or .json"
 	case old.Mode().Perm()&0o200 == 0:

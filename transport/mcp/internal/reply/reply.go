@@ -30,6 +30,7 @@ type Writer struct {
 	chars  int
 	items  int
 	footer string
+	filter func(string) string
 	resume *Resume
 	result Result
 }
@@ -159,6 +160,9 @@ func (w *Writer) Fit(v any) (encoded json.RawMessage, fits bool) {
 // SetFooter sets a last line that no cut removes.
 func (w *Writer) SetFooter(line string) { w.footer = line }
 
+// SetFilter has the finished text pass through filter, which must not lengthen it.
+func (w *Writer) SetFilter(filter func(string) string) { w.filter = filter }
+
 // Fail marks the result as an error while keeping its text.
 func (w *Writer) Fail() { w.result.IsError = true }
 
@@ -166,6 +170,10 @@ func (w *Writer) Fail() { w.result.IsError = true }
 func (w *Writer) Result() Result {
 	const mark = "\n… (cut at the reply bound)"
 	text, footer := w.text.String(), w.footer
+	if w.filter != nil {
+		text, footer = w.filter(text), w.filter(footer)
+		w.chars = Chars(text)
+	}
 	if footer != "" {
 		text, footer = strings.TrimSuffix(text, "\n"), "\n"+footer
 	}

@@ -2,12 +2,10 @@ package tools
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
-	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/args"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/reply"
 )
 
@@ -44,21 +42,16 @@ func (b batch) refuse(failed string, index int, input string, cause error) error
 	return fmt.Errorf("Batch %s %s %s: %w%s No changes saved.", b.verb, failed, place, cause, stop)
 }
 
-// explainItem words an item of a batch that could not be decoded like the batch's other failures.
-func explainItem(decoded any, err error) error {
-	item, ok := errors.AsType[*args.ItemError](err)
-	if !ok {
-		return err
-	}
-	switch a := decoded.(type) {
-	case batchCreateArgs:
-		return batch{verb: "create", size: len(a.Nodes)}.failedAt(item.Index, *cmp.Or(a.Nodes[item.Index].Title, new("")), err)
-	case batchUpdateArgs:
-		return batch{verb: "update", size: len(a.Updates)}.failedAt(item.Index, a.Updates[item.Index].NodeID, err)
-	case batchMoveArgs:
-		return batch{verb: "move", size: len(a.Moves)}.failedAt(item.Index, a.Moves[item.Index].NodeID, err)
-	}
-	return err
+func (a batchCreateArgs) FailedAt(index int, cause error) error {
+	return batch{verb: "create", size: len(a.Nodes)}.failedAt(index, *cmp.Or(a.Nodes[index].Title, new("")), cause)
+}
+
+func (a batchUpdateArgs) FailedAt(index int, cause error) error {
+	return batch{verb: "update", size: len(a.Updates)}.failedAt(index, a.Updates[index].NodeID, cause)
+}
+
+func (a batchMoveArgs) FailedAt(index int, cause error) error {
+	return batch{verb: "move", size: len(a.Moves)}.failedAt(index, a.Moves[index].NodeID, cause)
 }
 
 func (b batch) complete() string {

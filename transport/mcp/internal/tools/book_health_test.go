@@ -45,7 +45,7 @@ func TestLintAsTextAndJSON(t *testing.T) {
 ## root_content: none
 
 ## similar_titles (2)
-- 2-1, 2-2: "Error handling" ~ "Error handling tips" (similarity 0.67)
+- 2-1, 2-2: "Error handling" ~ "Error handling tips" (similarity 0.67) (ids: `+c.node("2-1").ID.Short()+", "+c.node("2-2").ID.Short()+`)
 … 1 more not shown (raise `+"`limit`)\n")
 	c.equal(c.ok("book_lint", arguments+`,"format":"json"}`), `{"book":"go","title":"Go Rules","checks":["root_content","similar_titles"],"findings":[`+
 		`{"kind":"similar_titles","nodes":[{"id":"$id(2-1)","toc_id":"2-1","title":"Error handling"},{"id":"$id(2-2)","toc_id":"2-2","title":"Error handling tips"}],`+

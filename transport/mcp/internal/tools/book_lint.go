@@ -8,59 +8,63 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/health"
+	"github.com/outlinemcp/outline-mcp/core/secrets"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/reply"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
 )
 
-func bookLintTool() Tool {
-	return define("book_lint", reads, "Find what needs tidying in a book. Changes nothing.", lintBook)
+func bookLintTool() call.Tool {
+	return call.Define("book_lint", call.Reads, "Find what needs tidying in a book. Changes nothing.", lintBook)
 }
 
 type bookLintArgs struct {
 	healthArgs
-	Checks    []string `arg:"checks" doc:"Default: all" enum:"root_content|similar_titles|property_key_variants|empty_sections|stale_drafts|dangling_links|stale_proposals|inject_budget|drifted_anchors"`
+	Checks    []string `arg:"checks" doc:"Default: all" enum:"root_content|similar_titles|property_key_variants|empty_sections|stale_drafts|dangling_links|stale_proposals|inject_budget|empty_rules|malformed_rules|drifted_anchors|similar_notes|secrets|broken_files"`
 	Threshold *float64 `arg:"threshold" doc:"Title similarity; default 0.6"`
 	StaleDays *int     `arg:"stale_days" doc:"Default 90"`
 	Limit     int      `arg:"limit" min:"1" doc:"Per check; default 50"`
 	Offset    int      `arg:"offset"`
 }
 
-func (a bookLintArgs) options(c *call) health.Options {
+func (a bookLintArgs) options(c *call.Call) health.Options {
 	o := health.DefaultOptions(c.Service.Now())
 	for _, check := range a.Checks {
 		o.Checks = append(o.Checks, health.Check(check))
 	}
 	o.Threshold, o.StaleDays = *cmp.Or(a.Threshold, &o.Threshold), *cmp.Or(a.StaleDays, &o.StaleDays)
 	o.Limit, o.Offset, o.Anchors = cmp.Or(a.Limit, o.Limit), a.Offset, c.Anchors
+	o.Meaning = c.Service.SimilarNotes()
 	return o
 }
 
-func lintBook(c *call, a bookLintArgs) error {
+func lintBook(c *call.Call, a bookLintArgs) error {
 	b, err := a.open(c)
 	if err != nil {
 		return err
 	}
 	options := a.options(c)
+	options.Broken = c.Service.FolderOf(c.Ctx, b.Slug()).Problems()
 	// No finding is shorter than this, so no reply has room for more.
 	const leastFindingChars = 20
 	asked := options.Limit
-	options.Limit = min(asked, c.out.Bound()/leastFindingChars+1)
-	results, err := health.Lint(c.ctx, b, options)
+	options.Limit = min(asked, c.Out.Bound()/leastFindingChars+1)
+	results, err := health.Lint(c.Ctx, b, options)
 	if err != nil {
 		return err
 	}
 	r := lintReport{book: b, results: results, offset: a.Offset, asked: asked, shown: options.Limit, checks: len(results)}
-	render := lintReport.text
-	if a.json() {
-		render = func(r lintReport) string {
+	format := lintReport.text
+	if a.JSON() {
+		format = func(r lintReport) string {
 			encoded, _ := reply.Marshal(r.view()) // it holds only strings and finite numbers
 			return string(encoded)
 		}
 	}
-	r = r.within(c.out.Bound(), render)
-	if a.json() {
-		return c.out.JSON(r.view())
+	r = r.within(c.Out.Bound(), format)
+	if a.JSON() {
+		return c.Out.JSON(r.view())
 	}
-	c.out.Print(r.text())
+	c.Out.Print(r.text())
 	return nil
 }
 
@@ -77,9 +81,9 @@ type lintReport struct {
 }
 
 // within shortens long lists of nodes, and then the page, until it fits the bound.
-func (r lintReport) within(bound int, render func(lintReport) string) lintReport {
+func (r lintReport) within(bound int, format func(lintReport) string) lintReport {
 	const leastNodeChars, fewNodes = 3, 10
-	over := func() bool { return reply.Chars(render(r)) > bound }
+	over := func() bool { return reply.Chars(format(r)) > bound }
 	if r.nodes = bound / leastNodeChars; over() {
 		r.nodes = fewNodes
 	}
@@ -128,7 +132,11 @@ func (r lintReport) text() string {
 		}
 		findings, following := r.page(result)
 		for _, f := range findings {
-			fmt.Fprintf(&sections, "- %s: %s\n", r.numbers(f.Nodes), f.Detail)
+			sections.WriteString("- ")
+			if len(f.Nodes) > 0 {
+				sections.WriteString(r.numbers(f.Nodes) + ": ")
+			}
+			sections.WriteString(f.Detail + r.ids(f.Nodes) + "\n")
 		}
 		if following > 0 && len(findings) == r.asked && r.offset == 0 {
 			fmt.Fprintf(&sections, "… %d more not shown (raise `limit`)\n", following)
@@ -139,7 +147,7 @@ func (r lintReport) text() string {
 			fmt.Fprintf(&sections, "(%s)\n", note)
 		}
 	}
-	return fmt.Sprintf("# Lint for \"%s\" (%s): %s finding(s)\n%s", book.OneLine(r.book.Title()), r.book.Slug(), counted(total, atLeast), &sections)
+	return fmt.Sprintf("# Lint for \"%s\" (%s): %s finding(s)\n%s", book.OneLine(secrets.Mask(r.book.Title())), r.book.Slug(), counted(total, atLeast), &sections)
 }
 
 func counted(count int, atLeast bool) string {
@@ -158,6 +166,21 @@ func (r lintReport) numbers(nodes []*book.Node) string {
 		numbers = append(numbers, fmt.Sprintf("… %d more", more))
 	}
 	return strings.Join(numbers, ", ")
+}
+
+// ids ends a line with those of the nodes that numbers names, since the batch tools take no numbers.
+func (r lintReport) ids(nodes []*book.Node) string {
+	var ids []string
+	for _, n := range nodes[:min(r.nodes, len(nodes))] {
+		ids = append(ids, n.ID.Short())
+	}
+	switch len(ids) {
+	case 0:
+		return ""
+	case 1:
+		return " (id: " + ids[0] + ")"
+	}
+	return " (ids: " + strings.Join(ids, ", ") + ")"
 }
 
 type lintView struct {
@@ -187,7 +210,7 @@ type findingNode struct {
 }
 
 func (r lintReport) view() lintView {
-	v := lintView{Book: r.book.Slug(), Title: r.book.Title(), Findings: []findingView{}, Omitted: map[health.Check]int{}, Notes: map[health.Check]string{}}
+	v := lintView{Book: r.book.Slug(), Title: secrets.Mask(r.book.Title()), Findings: []findingView{}, Omitted: map[health.Check]int{}, Notes: map[health.Check]string{}}
 	total := 0
 	for _, result := range r.results {
 		findings, following := r.page(result)
@@ -213,12 +236,12 @@ func (r lintReport) view() lintView {
 }
 
 func (r lintReport) findingView(check health.Check, f health.Finding) findingView {
-	v := findingView{Kind: check, Detail: f.Detail, NodesOmitted: max(0, len(f.Nodes)-r.nodes)}
-	if check == health.SimilarTitles {
+	v := findingView{Kind: check, Nodes: []findingNode{}, Detail: f.Detail, NodesOmitted: max(0, len(f.Nodes)-r.nodes)}
+	if check == health.SimilarTitles || check == health.SimilarNotes {
 		v.Score = &f.Score
 	}
 	for _, n := range f.Nodes[:len(f.Nodes)-v.NodesOmitted] {
-		v.Nodes = append(v.Nodes, findingNode{n.ID, r.book.Number(n.ID), n.Title})
+		v.Nodes = append(v.Nodes, findingNode{n.ID, r.book.Number(n.ID), secrets.Mask(n.Title)})
 	}
 	return v
 }

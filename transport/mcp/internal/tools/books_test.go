@@ -59,11 +59,11 @@ func TestWhichBook(t *testing.T) {
 	c.refused("node_get", `{"node_id":"`+naming[:8]+`"}`, "book 'go'", "1-1. Naming", "select_book")
 	c.refused("node_update", `{"node_id":"`+naming+`","title":"x"}`, "book 'go'")
 
-	c.caller.Book, c.env.DefaultBook = "url", func() (string, error) { return "go", nil }
+	c.connection.Book, c.env.DefaultBook = "url", func() (string, error) { return "go", nil }
 	wrote(`{"title":"N"}`, "flag")
-	c.caller.Selection = nil
+	c.connection.Selection = nil
 	wrote(`{"title":"N"}`, "url")
-	c.caller.Book = ""
+	c.connection.Book = ""
 	wrote(`{"title":"N"}`, "go")
 	c.env.DefaultBook = nil
 	c.contains(c.ok("select_book", `{"book":"go"}`), `pass book: "go"`)
@@ -83,7 +83,7 @@ func TestBookUpdateRefusals(t *testing.T) {
 func TestBookDelete(t *testing.T) {
 	c := newGoBook(t)
 	other := *c
-	other.caller.Selection = &testSelection{"go"}
+	other.connection.Selection = &testSelection{"go"}
 	c.refused("book_delete", ``, "slug is required")
 	c.refused("book_delete", `{"slug":"1","force":true}`, "not found")
 	c.refused("book_delete", `{"slug":"go"}`, "not empty", "4 nodes, 4 history entries, 0 snapshots")

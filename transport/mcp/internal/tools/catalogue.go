@@ -1,19 +1,23 @@
+// Package tools is the catalogue and its handlers. Registration, read-only mode,
+// `outline-mcp call`, the schema snapshot and the tool reference all derive from it.
 package tools
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
 )
 
 // Catalogue returns every tool, sorted by name.
-func Catalogue() []Tool {
+func Catalogue() []call.Tool {
 	all := slices.Concat(
 		bookTools(),
-		[]Tool{shelfTool(), selectBookTool(), tocTool()},
-		[]Tool{importTool(), routingTool()},
+		[]call.Tool{shelfTool(), selectBookTool(), tocTool()},
+		[]call.Tool{importTool(), routingTool()},
 		exportTools(),
 		snapshotTools(),
-		[]Tool{nodeGetTool(), nodeQueryTool(), searchTool()},
+		[]call.Tool{nodeGetTool(), nodeQueryTool(), searchTool(), recallTool()},
 		createTools(),
 		updateTools(),
 		moveTools(),
@@ -21,8 +25,8 @@ func Catalogue() []Tool {
 		revisionTools(),
 		historyTools(),
 		codeTools(),
-		[]Tool{nodeVerifyTool(), nodeLocateTool(), undoTool(), bookLintTool(), bookStatsTool()},
+		[]call.Tool{driftTool(), nodeVerifyTool(), nodeLocateTool(), undoTool(), bookLintTool(), bookStatsTool()},
 	)
-	slices.SortFunc(all, func(a, b Tool) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(all, func(a, b call.Tool) int { return strings.Compare(a.Name, b.Name) })
 	return all
 }

@@ -9,21 +9,22 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/exchange"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/files"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
 )
 
 // writesFiles is what the exports are: they change no book, but may replace a file.
-const writesFiles = Destructive | Idempotent
+const writesFiles = call.Destructive | call.Idempotent
 
-func exportTools() []Tool {
-	return []Tool{
-		define("checklist", writesFiles, "Export the book or a subtree as a Markdown checklist (default) or JSON, without archived nodes.", checklist),
-		define("dump", writesFiles, "Export the whole book. Use format json for a backup that import reads; the default is Markdown.", dump),
+func exportTools() []call.Tool {
+	return []call.Tool{
+		call.Define("checklist", writesFiles, "Export the book or a subtree as a Markdown checklist (default) or JSON, without archived nodes.", checklist),
+		call.Define("dump", writesFiles, "Export the whole book. Use format json for a backup that import reads; the default is Markdown.", dump),
 	}
 }
 
 // exportArgs are the arguments of every export.
 type exportArgs struct {
-	inBook
+	call.InBook
 	OutputDir string `arg:"output_dir" text:"exact" doc:"On the server"`
 	Format    string `arg:"format" enum:"markdown|json"`
 	Inline    bool   `arg:"inline" doc:"Reply with the content"`
@@ -43,12 +44,12 @@ type dumpArgs struct {
 	Filename string `arg:"filename" text:"exact"`
 }
 
-func dump(c *call, a dumpArgs) error {
-	b, err := c.open(a.Book)
+func dump(c *call.Call, a dumpArgs) error {
+	b, err := c.Open(a.Book)
 	if err != nil {
 		return err
 	}
-	return c.export("Book dumped to: ", a, b, exchange.Selection{})
+	return exportTo(c, "Book dumped to: ", a, b, exchange.Selection{})
 }
 
 type checklistArgs struct {
@@ -58,38 +59,38 @@ type checklistArgs struct {
 	IncludeArchived     bool   `arg:"include_archived"`
 }
 
-func checklist(c *call, a checklistArgs) error {
-	b, root, err := c.openSubtree(a.Book, a.SubtreeRoot)
+func checklist(c *call.Call, a checklistArgs) error {
+	b, root, err := c.OpenSubtree(a.Book, a.SubtreeRoot)
 	if err != nil {
 		return err
 	}
 	a.OutputDir = cmp.Or(a.OutputDir, ".")
-	return c.export("Checklist exported to: ", a.dumpArgs, b, exchange.Selection{
+	return exportTo(c, "Checklist exported to: ", a.dumpArgs, b, exchange.Selection{
 		Root:             root,
 		OmitRetired:      !a.IncludeArchived,
 		OmitPlaceholders: a.IncludePlaceholders != nil && !*a.IncludePlaceholders,
 	})
 }
 
-func (c *call) export(done string, a dumpArgs, b *book.Book, selection exchange.Selection) error {
+func exportTo(c *call.Call, done string, a dumpArgs, b *book.Book, selection exchange.Selection) error {
 	// Markdown under this name could not be imported, and might replace a backup.
 	if a.Format == "" && strings.EqualFold(filepath.Ext(a.Filename), exchange.JSON.Extension()) {
 		a.Format = string(exchange.JSON)
 	}
-	if c.answersInline(a.Inline) {
-		return c.inline("Export one section, with checklist and subtree_root.", a.exporter(b, selection))
+	if c.AnswersInline(a.Inline) {
+		return c.Inline("Export one section, with checklist and subtree_root.", a.exporter(b, selection))
 	}
 	if a.OutputDir == "" {
-		return errNoOutputDir
+		return call.ErrNoOutputDir
 	}
 	name := cmp.Or(a.Filename, exchange.FileName(b, selection.Root, a.format()))
 	if err := files.CheckName(name); err != nil {
 		return err
 	}
 	path := files.Join(a.OutputDir, name)
-	if err := c.files().Write(path, a.exporter(b, selection)); err != nil {
+	if err := c.Disk().Write(path, a.exporter(b, selection)); err != nil {
 		return err
 	}
-	c.out.Print(done + path)
+	c.Out.Print(done + path)
 	return nil
 }

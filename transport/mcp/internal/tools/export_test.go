@@ -12,7 +12,7 @@ import (
 // onDisk makes c a local client whose working directory is a new, empty folder.
 func (c *client) onDisk() *client {
 	c.t.Chdir(c.t.TempDir())
-	c.caller.Local = true
+	c.connection.Local = true
 	return c
 }
 
@@ -81,8 +81,8 @@ func TestWithoutFileAccessOrWhenReadOnlyAnExportIsTheReply(t *testing.T) {
 	c := newGoBook(t).onDisk()
 	c.ok("snapshot_create", `{"label":"v1"}`)
 	c.writeFile("book.json", c.ok("dump", `{"format":"json","inline":true}`))
-	for _, caller := range []Caller{{Book: "go"}, {Book: "go", Local: true, ReadOnly: true}} {
-		c.caller = caller
+	for _, local := range []bool{false, true} {
+		c.connection.Book, c.connection.Local, c.caller.ReadOnly = "go", local, local
 		c.equal(c.ok("checklist", `{}`), goChecklist)
 		c.equal(c.ok("dump", `{"output_dir":"out"}`), goChecklist)
 		c.equal(c.ok("snapshot_dump", `{"timestamp":"v1","output_dir":"out"}`), goChecklist)
@@ -131,7 +131,7 @@ func TestRoutingCoversTheUnarchivedBooks(t *testing.T) {
 		c.ok("node_create", `{"title":"Ship","properties":{"routing":"ship"}}`)
 	}
 	c.ok("book_update", `{"slug":"attic","archived":true}`)
-	c.caller.Selection = nil
+	c.connection.Selection = nil
 	const header = "| Scene | Book | Node |\n|---|---|---|\n"
 	c.equal(c.ok("gen_routing", `{}`), header+"| ship | api | §1 Ship |\n| review | go | §1-1 a\\|b, §2 Tests |\n| write | go | §1-1 a\\|b |\n")
 	c.equal(c.ok("gen_routing", `{"limit":1}`), header+"| ship | api | §1 Ship |\n… 2 more rows not shown (continue with offset: 1)\n")
@@ -139,7 +139,7 @@ func TestRoutingCoversTheUnarchivedBooks(t *testing.T) {
 
 func TestAJSONFileNameImpliesTheFormat(t *testing.T) {
 	c := newGoBook(t)
-	c.caller.Local = true
+	c.connection.Local = true
 	folder := t.TempDir()
 	for _, tool := range []string{"dump", "checklist"} {
 		c.ok(tool, `{"output_dir":`+quote(folder)+`,"filename":"backup.JSON"}`)

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+
 	"github.com/outlinemcp/outline-mcp/adapters/memory"
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/service"
@@ -17,10 +19,11 @@ import (
 
 // client calls the catalogue as one MCP connection would, on a memory store with a stopped clock.
 type client struct {
-	t      *testing.T
-	env    *Env
-	caller Caller
-	now    *time.Time
+	t          *testing.T
+	env        *call.Env
+	caller     service.Caller
+	connection call.Connection
+	now        *time.Time
 }
 
 type testSelection struct{ slug string }
@@ -33,8 +36,8 @@ func newClient(t *testing.T) *client {
 	t.Helper()
 	now := new(time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC))
 	books := service.New(memory.New(), service.Options{Clock: func() time.Time { return *now }})
-	env := &Env{Service: books, Logger: slog.New(slog.NewTextHandler(t.Output(), nil)), Version: "test", MaxReply: 40_000}
-	return &client{t: t, env: env, caller: Caller{Name: "model", Selection: &testSelection{}}, now: now}
+	env := &call.Env{Service: books, Logger: slog.New(slog.NewTextHandler(t.Output(), nil)), Version: "test", MaxReply: 40_000}
+	return &client{t: t, env: env, caller: service.Caller{Name: "model"}, connection: call.Connection{Selection: &testSelection{}}, now: now}
 }
 
 // newGoBook returns a client that has selected this book, at version 2:
@@ -74,11 +77,11 @@ func (c *client) expand(text string) string {
 func (c *client) call(tool, arguments string) reply.Result {
 	c.t.Helper()
 	catalogue := Catalogue()
-	at := slices.IndexFunc(catalogue, func(t Tool) bool { return t.Name == tool })
+	at := slices.IndexFunc(catalogue, func(t call.Tool) bool { return t.Name == tool })
 	if at < 0 {
 		c.t.Fatalf("no tool %s", tool)
 	}
-	result := catalogue[at].Run(c.t.Context(), c.env, c.caller, []byte(c.expand(arguments)))
+	result := catalogue[at].Run(service.WithCaller(c.t.Context(), c.caller), c.env, c.connection, []byte(c.expand(arguments)))
 	if chars := reply.Chars(result.Text); chars > c.env.MaxReply {
 		c.t.Fatalf("%s answered with %d characters, over the bound of %d", tool, chars, c.env.MaxReply)
 	}
@@ -156,7 +159,7 @@ func (c *client) shelf() []service.BookInfo {
 // book returns the selected book as it is now.
 func (c *client) book() *book.Book {
 	c.t.Helper()
-	b, err := c.env.Service.Open(c.t.Context(), c.caller.Selection.Get())
+	b, err := c.env.Service.Open(c.t.Context(), c.connection.Selection.Get())
 	if err != nil {
 		c.t.Fatal(err)
 	}
@@ -189,5 +192,5 @@ func (c *client) shelveNodes(slug string, nodes []*book.Node) {
 	if err != nil {
 		c.t.Fatal(err)
 	}
-	c.caller.Selection.Set(slug)
+	c.connection.Selection.Set(slug)
 }

@@ -12,13 +12,15 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/service"
 	"github.com/outlinemcp/outline-mcp/core/textdiff"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/reply"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
 )
 
-func historyTools() []Tool {
-	return []Tool{
-		define("node_history", reads,
+func historyTools() []call.Tool {
+	return []call.Tool{
+		call.Define("node_history", call.Reads,
 			"Show every change to a node, oldest first, with version, author and diff. A removed node needs its full id.", nodeHistory),
-		define("book_history", reads, "Show a book's changes, newest first, with the versions that undo takes.", bookHistory),
+		call.Define("book_history", call.Reads, "Show a book's changes, newest first, with the versions that undo takes.", bookHistory),
 	}
 }
 
@@ -28,45 +30,45 @@ const briefChars = 1200
 const seeNodeHistory = "… (cut; see node_history)\n"
 
 type nodeHistoryArgs struct {
-	inBook
+	call.InBook
 	NodeID string `arg:"node_id,required"`
-	finePaging
+	call.FinePaging
 }
 
-func nodeHistory(c *call, a nodeHistoryArgs) error {
-	b, err := c.open(a.Book, a.NodeID)
+func nodeHistory(c *call.Call, a nodeHistoryArgs) error {
+	b, err := c.Open(a.Book, a.NodeID)
 	if err != nil {
 		return err
 	}
-	id, err := presentOrGone(b, a.NodeID, func(ref string) (*book.Node, error) { return c.resolve(b, ref) })
+	id, err := presentOrGone(b, a.NodeID, func(ref string) (*book.Node, error) { return c.Resolve(b, ref) })
 	if err != nil {
 		return err
 	}
-	title, err := c.lastTitle(b, id)
+	title, err := lastTitle(c, b, id)
 	if err != nil {
 		return err
 	}
 	heading := func(total int) string { return fmt.Sprintf("# History for \"%s\" (%d entries)\n\n", title, total) }
-	entries, total, err := c.tell(b, service.HistoryQuery{Node: id, Offset: a.Offset, Limit: a.Limit}, heading(0), func(e service.Event) string {
-		return string(e.Action) + provenance(e.Entry) + "\n" + indentLines("   ", fieldsOf(b, e))
+	entries, total, err := historyEntries(c, b, service.HistoryQuery{Node: id, Offset: a.Offset, Limit: a.Limit}, heading(0), func(e service.Event) string {
+		return string(e.Action) + provenance(e.Entry) + "\n" + render.IndentLines("   ", fieldsOf(b, e))
 	})
 	switch {
 	case err != nil:
 		return err
 	case total == 0:
-		c.out.Printf("No history for \"%s\".", title)
+		c.Out.Printf("No history for \"%s\".", title)
 	default:
-		c.out.ResumeAt(a.resume())
-		c.printHistory(heading(total), entries, a.Offset, total)
+		c.Out.ResumeAt(a.Resume())
+		printHistory(c, heading(total), entries, a.Offset, total)
 	}
 	return nil
 }
 
 // lastTitle returns the title that a node has or last had, else its short id.
-func (c *call) lastTitle(b *book.Book, id book.ID) (string, error) {
+func lastTitle(c *call.Call, b *book.Book, id book.ID) (string, error) {
 	n := b.Node(id)
 	if n == nil {
-		page, err := c.Service.History(c.ctx, b.Slug(), service.HistoryQuery{Node: id, NewestFirst: true, Limit: 1})
+		page, err := c.Service.History(c.Ctx, b.Slug(), service.HistoryQuery{Node: id, NewestFirst: true, Limit: 1})
 		if err != nil || len(page.Entries) == 0 || page.Entries[0].Latest() == nil {
 			return id.Short(), err
 		}
@@ -76,40 +78,40 @@ func (c *call) lastTitle(b *book.Book, id book.ID) (string, error) {
 }
 
 type bookHistoryArgs struct {
-	inBook
+	call.InBook
 	Since  string `arg:"since" doc:"Date or Unix milliseconds"`
 	Until  string `arg:"until"`
 	Limit  *int   `arg:"limit" doc:"Default 50; 0 for all"`
 	Offset int    `arg:"offset"`
 }
 
-func bookHistory(c *call, a bookHistoryArgs) error {
+func bookHistory(c *call.Call, a bookHistoryArgs) error {
 	since, sinceErr := historyBound("since", a.Since)
 	until, untilErr := historyBound("until", a.Until)
 	if err := cmp.Or(sinceErr, untilErr); err != nil {
 		return err
 	}
-	b, err := c.open(a.Book)
+	b, err := c.Open(a.Book)
 	if err != nil {
 		return err
 	}
 	q := service.HistoryQuery{Since: since, Until: until, NewestFirst: true, Offset: a.Offset, Limit: *cmp.Or(a.Limit, new(50))}
 	title := book.OneLine(b.Title())
-	entries, total, err := c.tell(b, q, title, func(e service.Event) string { return bookEntry(b, e) })
+	entries, total, err := historyEntries(c, b, q, title, func(e service.Event) string { return bookEntry(b, e) })
 	if err != nil {
 		return err
 	}
 	count := fmt.Sprintf("showing %d after the newest %d, of %d in range", len(entries), a.Offset, total)
 	switch {
 	case total == 0:
-		c.out.Printf("No history for \"%s\" in the requested range.", title)
+		c.Out.Printf("No history for \"%s\" in the requested range.", title)
 		return nil
 	case len(entries) == total:
 		count = fmt.Sprintf("%d entries", total)
 	case a.Offset == 0:
 		count = fmt.Sprintf("showing newest %d of %d in range", len(entries), total)
 	}
-	c.printHistory(fmt.Sprintf("# History for \"%s\" (%s)\n\n", title, count), entries, a.Offset, total)
+	printHistory(c, fmt.Sprintf("# History for \"%s\" (%s)\n\n", title, count), entries, a.Offset, total)
 	return nil
 }
 
@@ -152,9 +154,9 @@ func bookEntry(b *book.Book, e service.Event) string {
 		subject += " [snapshot: " + book.OneLine(label) + "]"
 	}
 	if e.Before != nil && e.After != nil {
-		fields = shortened(fieldsOf(b, e), briefChars, seeNodeHistory)
+		fields = render.Shortened(fieldsOf(b, e), briefChars, seeNodeHistory)
 	}
-	return string(e.Action) + subject + provenance(e.Entry) + id + "\n" + indentLines("   ", fields)
+	return string(e.Action) + subject + provenance(e.Entry) + id + "\n" + render.IndentLines("   ", fields)
 }
 
 // provenance gives " (version 5, node_update by kim)".
@@ -169,22 +171,23 @@ func fieldsOf(b *book.Book, e service.Event) string {
 	return report.Comparison{Book: b, Earlier: e.Earlier, Later: e.Later, Context: textdiff.DefaultContext}.Node(e.Before, e.After)
 }
 
-// tell words the entries of a query that fit in the reply beside heading. It reads
+// historyEntries formats the entries of a query that fit in the reply beside heading. It reads
 // them a few at a time, since each may hold two long bodies.
-func (c *call) tell(b *book.Book, q service.HistoryQuery, heading string, word func(service.Event) string) (entries []string, total int, err error) {
+func historyEntries(c *call.Call, b *book.Book, q service.HistoryQuery, heading string, format func(service.Event) string) (entries []string, total int, err error) {
 	const atOnce, countsChars = 100, 100
-	room, limit := c.out.Room()-reply.Chars(heading)-countsChars, q.Limit
+	room, limit := c.Out.Room()-reply.Chars(heading)-countsChars, q.Limit
+	q.MaxBytes = service.PageBytes
 	for {
 		if q.Limit = atOnce; limit > 0 {
 			q.Limit = min(atOnce, limit-len(entries))
 		}
 		var events []service.Event
-		if events, total, err = c.Service.Timeline(c.ctx, b, q); err != nil {
+		if events, total, err = c.Service.Timeline(c.Ctx, b, q); err != nil {
 			return nil, 0, err
 		}
 		for _, e := range events {
 			q.Offset++
-			entry := fmt.Sprintf("%d. [%s] %s", q.Offset, e.At, word(e))
+			entry := fmt.Sprintf("%d. [%s] %s", q.Offset, e.At, format(e))
 			if room -= reply.Chars(entry); room < 0 && len(entries) > 0 {
 				return entries, total, nil
 			}
@@ -196,14 +199,14 @@ func (c *call) tell(b *book.Book, q service.HistoryQuery, heading string, word f
 	}
 }
 
-func (c *call) printHistory(heading string, entries []string, offset, total int) {
-	c.out.Print(heading)
+func printHistory(c *call.Call, heading string, entries []string, offset, total int) {
+	c.Out.Print(heading)
 	next := offset
 	for _, entry := range entries {
-		if !c.out.Item(entry) {
+		if !c.Out.Item(entry) {
 			break
 		}
 		next++
 	}
-	c.endPage("entries", offset, next, total)
+	render.EndPage(c, "entries", offset, next, total)
 }

@@ -1,64 +1,81 @@
 package tools
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/exchange"
 	"github.com/outlinemcp/outline-mcp/core/fault"
-	"github.com/outlinemcp/outline-mcp/core/mdimport"
+	"github.com/outlinemcp/outline-mcp/core/importing"
+	"github.com/outlinemcp/outline-mcp/core/service"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/args"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
 )
 
-func importTool() Tool {
-	return define("import", ChangesBook|Destructive,
+func importTool() call.Tool {
+	return call.Define("import", call.ChangesBook,
 		"Import a Markdown file or folder, which ADDS to the book (again: updates, keeping edits made here), or a JSON export, which REPLACES the book: nodes that it lacks are deleted. Try dry_run first; undo reverts it.", importBook)
 }
 
 type importArgs struct {
-	writeArgs
-	FilePath string        `arg:"file_path" doc:"On the server"`
-	Content  args.Document `arg:"content" doc:"The text, in place of file_path"`
-	Format   string        `arg:"format" enum:"json|markdown" doc:"Default: by name"`
-	Parent   string        `arg:"parent" doc:"Markdown: add under this node"`
-	Source   string        `arg:"source" text:"exact" doc:"Markdown: name for re-import; default: the file's"`
-	NewIDs   bool          `arg:"new_ids" doc:"Give every node a fresh id"`
-	Force    bool          `arg:"force" doc:"Accept a subtree export; overwrite edits"`
-	DryRun   bool          `arg:"dry_run"`
+	call.WriteArgs
+	FilePath       string        `arg:"file_path" doc:"On the server"`
+	Content        args.Document `arg:"content" doc:"The text, in place of file_path"`
+	Format         string        `arg:"format" enum:"json|markdown" doc:"Default: by name"`
+	Parent         string        `arg:"parent" doc:"Markdown: add under this node"`
+	Source         string        `arg:"source" text:"exact" doc:"Markdown: name for re-import; default: the file's"`
+	SkipUnreadable bool          `arg:"skip_unreadable"`
+	NewIDs         bool          `arg:"new_ids" doc:"Give every node a fresh id"`
+	Force          bool          `arg:"force" doc:"Accept a subtree export; overwrite edits"`
+	DryRun         bool          `arg:"dry_run"`
 }
 
-// importBook picks the importer of the source's format.
-func importBook(c *call, a importArgs) error {
-	if (a.FilePath == "") == (a.Content == "") {
-		return fault.Invalid.Errorf("pass either file_path or content")
-	}
-	format, err := c.importFormat(a)
-	switch {
-	case err != nil:
+// listedKept bounds the notes that a reply names as kept.
+const listedKept = 20
+
+func importBook(c *call.Call, a importArgs) error {
+	input, err := a.input(c)
+	if err != nil {
 		return err
-	case format == exchange.Markdown:
-		return importMarkdown(c, a)
-	case a.Parent != "" || a.Source != "":
-		return fault.Invalid.Errorf("parent and source are for format markdown; a JSON import replaces the whole book")
 	}
-	return importJSON(c, a)
+	result, err := importing.Import(c.Ctx, c.Service, c.Markdown, importing.Request{
+		Input: input, Book: c.Choice(a.Book), Format: exchange.Format(a.Format), Parent: a.Parent, Source: a.Source,
+		NewIDs: a.NewIDs, Force: a.Force, DryRun: a.DryRun, By: a.By, SkipUnreadable: a.SkipUnreadable,
+	})
+	if err != nil {
+		return err
+	}
+	c.EndWrite(result.Written)
+	c.Out.Print(result.Text(listedKept))
+	if len(result.Top) > 0 && !a.DryRun {
+		c.Out.Linef("It starts at %s", render.Identified(result.After, result.After.Node(result.Top[0])))
+	}
+	return nil
 }
 
-func (c *call) importFormat(a importArgs) (exchange.Format, error) {
-	switch {
-	case a.Format != "":
-		return exchange.Format(a.Format), nil
-	case mdimport.IsMarkdown(cmp.Or(a.FilePath, a.Source)):
-		return exchange.Markdown, nil
-	case a.FilePath == "" && !strings.HasPrefix(strings.TrimLeft(string(a.Content), "\ufeff \t\r\n"), "{"):
-		return "", fault.Invalid.Errorf(`content is no JSON export, which starts with "{": for Markdown, pass format: "markdown"`)
-	case a.FilePath == "" || strings.EqualFold(filepath.Ext(a.FilePath), ".json"):
-		return exchange.JSON, nil
+func (a importArgs) input(c *call.Call) (importing.Input, error) {
+	if (a.FilePath == "") == (a.Content == "") {
+		return importing.Input{}, fault.Invalid.Errorf("pass either file_path or content")
 	}
-	if info, err := c.files().Stat(a.FilePath); err != nil || info.IsDir() {
-		return exchange.Markdown, err
+	if a.FilePath == "" {
+		return importing.Input{Text: strings.NewReader(string(a.Content)), Label: "content"}, nil
 	}
-	return "", fault.Invalid.Errorf("cannot tell the format of %s: pass format, or end its name in .json, .md or .mdc", book.Quote(a.FilePath))
+	if !service.SeesAll(c.Ctx) {
+		return importing.Input{}, fault.Forbidden.Errorf("a caller with a list of books reaches no file on the server: send the text inline, as content")
+	}
+	fullPath, err := c.Disk().FullPath(a.FilePath)
+	name := filepath.Base(fullPath)
+	folder, entry := filepath.Split(filepath.Clean(a.FilePath))
+	if entry != name {
+		folder, entry = a.FilePath, "."
+	}
+	return importing.Input{
+		Files: c.Disk().FS(folder), Path: entry, Name: name, Label: book.Quote(a.FilePath), FullPath: filepath.ToSlash(fullPath),
+		Exists: func(name string) bool {
+			_, err := c.Disk().Stat(filepath.FromSlash(name))
+			return err == nil
+		},
+	}, err
 }

@@ -68,7 +68,7 @@ func TestMarkdownImportRefusalsStoreNothing(t *testing.T) {
 	c.refused("import", `{"file_path":"../outside.md"}`, "--files-dir")
 	c.refused("import", `{"file_path":"linked"}`, "linked/b.md", "--files-dir")
 	c.refused("import", `{"file_path":"bad/a.md","parent":"9"}`, "9")
-	c.refused("import", `{"file_path":"bad/a.md","new_ids":true}`, "new_ids")
+	c.refused("import", `{"file_path":"bad/a.md","new_ids":true}`, "new ids")
 	c.refused("import", `{"content":"{}","parent":"1"}`, "markdown")
 	c.ok("node_update", `{"node_id":"1","properties_patch":{"protected":"true"}}`)
 	c.refused("import", `{"file_path":"bad/a.md","parent":"1"}`, "protected")

@@ -6,13 +6,15 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/service"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
 )
 
-func linkTools() []Tool {
-	return []Tool{
-		define("link_add", ChangesBook|Idempotent, "Add a typed link from one node to another in the same book.", addLink),
-		define("link_remove", ChangesBook|Destructive|Idempotent, "Remove links from one node to another.", removeLink),
-		define("links", reads, "List a node's outgoing and incoming links.", listLinks),
+func linkTools() []call.Tool {
+	return []call.Tool{
+		call.Define("link_add", call.ChangesBook|call.Idempotent, "Add a typed link from one node to another in the same book.", addLink),
+		call.Define("link_remove", call.ChangesBook|call.Idempotent, "Remove links from one node to another.", removeLink),
+		call.Define("links", call.Reads, "List a node's outgoing and incoming links.", listLinks),
 	}
 }
 
@@ -20,17 +22,17 @@ type linkAddArgs struct {
 	From string `arg:"from,required"`
 	To   string `arg:"to,required"`
 	Rel  string `arg:"rel,required" doc:"Such as see_also, supersedes, depends_on"`
-	nodeWriteArgs
+	call.NodeWriteArgs
 }
 
-func addLink(c *call, a linkAddArgs) error {
+func addLink(c *call.Call, a linkAddArgs) error {
 	rel, err := book.ParseRel(a.Rel)
 	if err != nil {
 		return err
 	}
 	var from, to *book.Node
 	var added bool
-	written, err := c.write(a.at(a.From, a.To), func(tx *service.Tx) (err error) {
+	written, err := c.Write(a.At(a.From, a.To), func(tx *service.Tx) (err error) {
 		if from, err = tx.Target(a.From); err != nil {
 			return err
 		}
@@ -47,7 +49,7 @@ func addLink(c *call, a linkAddArgs) error {
 	if !added {
 		outcome = "Already linked (nothing changed)"
 	}
-	c.out.Printf("%s: %s\n  —%s→ %s", outcome, report.Endpoint(written.After, from.ID), rel, report.Endpoint(written.After, to.ID))
+	c.Out.Printf("%s: %s\n  —%s→ %s", outcome, report.Endpoint(written.After, from.ID), rel, report.Endpoint(written.After, to.ID))
 	return nil
 }
 
@@ -55,10 +57,10 @@ type linkRemoveArgs struct {
 	From string `arg:"from,required"`
 	To   string `arg:"to,required" doc:"May be the id of a node that is gone"`
 	Rel  string `arg:"rel" doc:"Default: every type"`
-	nodeWriteArgs
+	call.NodeWriteArgs
 }
 
-func removeLink(c *call, a linkRemoveArgs) error {
+func removeLink(c *call.Call, a linkRemoveArgs) error {
 	rel, err := optionalRel(a.Rel)
 	if err != nil {
 		return err
@@ -66,7 +68,7 @@ func removeLink(c *call, a linkRemoveArgs) error {
 	var from *book.Node
 	var to book.ID
 	var removed int
-	written, err := c.write(a.at(a.From, a.To), func(tx *service.Tx) (err error) {
+	written, err := c.Write(a.At(a.From, a.To), func(tx *service.Tx) (err error) {
 		if from, err = tx.Target(a.From); err != nil {
 			return err
 		}
@@ -84,9 +86,9 @@ func removeLink(c *call, a linkRemoveArgs) error {
 		links = rel + " " + links
 	}
 	if removed == 0 {
-		c.out.Printf("No %s from %s to %s (nothing changed).", links, source, target)
+		c.Out.Printf("No %s from %s to %s (nothing changed).", links, source, target)
 	} else {
-		c.out.Printf("Removed %d %s: %s\n  → %s", removed, links, source, target)
+		c.Out.Printf("Removed %d %s: %s\n  → %s", removed, links, source, target)
 	}
 	return nil
 }
@@ -112,11 +114,11 @@ func presentOrGone(b *book.Book, text string, resolve resolver) (book.ID, error)
 }
 
 type linksArgs struct {
-	inBook
+	call.InBook
 	NodeID    string `arg:"node_id,required"`
 	Direction string `arg:"direction" enum:"out|in|both"`
 	Rel       string `arg:"rel" doc:"Only this type"`
-	paging
+	call.Paging
 }
 
 // linkSection is the links of a node in one direction, each with its far end as Target.
@@ -148,33 +150,33 @@ func (a linksArgs) sections(b *book.Book, n *book.Node, rel string) (sections []
 }
 
 // listLinks pages through both directions as one listing, outgoing links first.
-func listLinks(c *call, a linksArgs) error {
+func listLinks(c *call.Call, a linksArgs) error {
 	rel, err := optionalRel(a.Rel)
 	if err != nil {
 		return err
 	}
-	b, err := c.open(a.Book, a.NodeID)
+	b, err := c.Open(a.Book, a.NodeID)
 	if err != nil {
 		return err
 	}
-	n, err := c.resolve(b, a.NodeID)
+	n, err := c.Resolve(b, a.NodeID)
 	if err != nil {
 		return err
 	}
-	c.out.Printf("# Links of %s\n", report.Endpoint(b, n.ID))
+	c.Out.Printf("# Links of %s\n", report.Endpoint(b, n.ID))
 	next, total, full := a.Offset, 0, false
 	for _, s := range a.sections(b, n, rel) {
-		c.out.Printf("\n## %s (%d)\n", s.heading, len(s.links))
+		c.Out.Printf("\n## %s (%d)\n", s.heading, len(s.links))
 		for !full && next-total < len(s.links) {
 			link := s.links[next-total]
 			full = a.Limit > 0 && next-a.Offset == a.Limit ||
-				!c.out.Item(fmt.Sprintf("- %s %s %s\n", link.Rel, s.arrow, report.Endpoint(b, link.Target)))
+				!c.Out.Item(fmt.Sprintf("- %s %s %s\n", link.Rel, s.arrow, report.Endpoint(b, link.Target)))
 			if !full {
 				next++
 			}
 		}
 		total += len(s.links)
 	}
-	c.endPage("links", a.Offset, next, total)
+	render.EndPage(c, "links", a.Offset, next, total)
 	return nil
 }

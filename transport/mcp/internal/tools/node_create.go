@@ -8,13 +8,15 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/service"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
 )
 
-func createTools() []Tool {
-	return []Tool{
-		define("node_create", ChangesBook|Daily,
+func createTools() []call.Tool {
+	return []call.Tool{
+		call.Define("node_create", call.ChangesBook|call.Daily,
 			"Add a note or section. Search first, and update a note that exists rather than add its twin. Keep to one fact or rule a note.", createNode),
-		define("node_batch_create", ChangesBook|Daily,
+		call.Define("node_batch_create", call.ChangesBook|call.Daily,
 			"Add many nodes, a whole subtree too, in one commit: all or nothing. Item fields are those of node_create.", createNodes),
 	}
 }
@@ -31,13 +33,13 @@ type newNodeFields struct {
 	Position    *int              `arg:"position"`
 }
 
-func (f newNodeFields) newNode(c *call) (n book.NewNode, err error) {
+func (f newNodeFields) newNode(c *call.Call) (n book.NewNode, err error) {
 	n = book.NewNode{
 		Title: *f.Title, Type: f.NodeType, Status: f.Status, Properties: f.Properties,
 		Body: *cmp.Or(f.Body, new("")), Placeholder: *cmp.Or(f.Placeholder, new("")),
 	}
 	if len(f.Anchors) > 0 {
-		n.Anchors, err = c.Anchors.Resolve(c.ctx, f.Anchors)
+		n.Anchors, err = c.Anchors.Resolve(c.Ctx, f.Anchors)
 	}
 	return n, err
 }
@@ -47,7 +49,7 @@ func positionOrLast(position *int) int { return *cmp.Or(position, new(book.Last)
 type nodeCreateArgs struct {
 	Parent string `arg:"parent" doc:"Toc number, id or title; default: the top"`
 	newNodeFields
-	nodeWriteArgs
+	call.NodeWriteArgs
 }
 
 func (nodeCreateArgs) Docs() map[string]string {
@@ -55,20 +57,24 @@ func (nodeCreateArgs) Docs() map[string]string {
 		"node_type":   "Default content",
 		"body":        "Markdown",
 		"placeholder": "A blank to fill in on checklists",
-		"properties":  `inject: "true" shows the node on select_book; priority: an integer; any others`,
+		"properties":  `inject: "true" shows the node at every start, "all" with its descendants; applies_to: globs of the files it is shown for; priority: an integer; any others`,
 		"anchors":     "Code this note is about: path, path#Name or path#Type.Method",
 		"position":    "Among siblings, from 0; default last",
 	}
 }
 
-func createNode(c *call, a nodeCreateArgs) error {
+func createNode(c *call.Call, a nodeCreateArgs) error {
 	fields, err := a.newNode(c)
 	if err != nil {
 		return err
 	}
 	var created *book.Node
-	written, err := c.write(a.at(a.Parent), func(tx *service.Tx) error {
-		parent, err := orRoot(a.Parent, tx.Resolve)
+	var check *service.TwinCheck
+	written, err := c.Write(a.At(a.Parent), func(tx *service.Tx) error {
+		if check == nil {
+			check = c.Service.CheckForTwin(c.Ctx, tx.Book().Slug(), fields)
+		}
+		parent, err := call.OrRoot(a.Parent, tx.Resolve)
 		if err == nil {
 			created, err = tx.Create(parent, positionOrLast(a.Position), fields)
 		}
@@ -77,23 +83,34 @@ func createNode(c *call, a nodeCreateArgs) error {
 	if err != nil {
 		return err
 	}
-	c.out.Printf("Created: %s", identified(written.After, created))
-	c.noteProtectedDraft(written, created)
+	c.Out.Printf("Created: %s", render.Identified(written.After, created))
+	noteProtectedDraft(c, written)
 	if twin := c.Service.SimilarTitle(written.After, created); twin != nil {
-		c.out.Linef("Similar title: %s. If it is the same note, update that one and remove this one.", identified(written.After, twin))
+		c.Out.Linef("Similar title: %s. If it is the same note, update that one and remove this one.", render.Identified(written.After, twin))
+		return nil
 	}
+	check.Created(created)
+	if notice := c.TwinsNotice(written.After); notice != "" {
+		c.Out.Linef("%s", strings.TrimSuffix(notice, "\n"))
+	}
+	suggestAnchors(c, written)
 	return nil
 }
 
-func (c *call) noteProtectedDraft(written service.Written, n *book.Node) {
-	if !c.caller.Person && n.Status == book.Draft && written.Before.Protected(n.Parent) {
-		c.out.Linef("The parent is protected, so what you added is a draft until a person approves it with `outline-mcp review`.")
+func noteProtectedDraft(c *call.Call, written service.Written) {
+	if len(written.Drafted) == 0 {
+		return
 	}
+	reason := "The parent is protected"
+	if parent := written.After.Node(written.Drafted[0]).Parent; !written.Before.Protected(parent) {
+		reason = "This book has review_rules on"
+	}
+	c.Out.Linef("%s, so what you added is a draft until a person approves it with `outline-mcp review`.", reason)
 }
 
 type batchCreateArgs struct {
 	Nodes []batchCreateItem `arg:"nodes,required"`
-	nodeWriteArgs
+	call.NodeWriteArgs
 }
 
 type batchCreateItem struct {
@@ -102,7 +119,7 @@ type batchCreateItem struct {
 	newNodeFields
 }
 
-func createNodes(c *call, a batchCreateArgs) error {
+func createNodes(c *call.Call, a batchCreateArgs) error {
 	run := batch{verb: "create", size: len(a.Nodes)}
 	fields := make([]book.NewNode, len(a.Nodes))
 	parents := make([]string, len(a.Nodes))
@@ -114,7 +131,7 @@ func createNodes(c *call, a batchCreateArgs) error {
 		parents[i] = item.Parent
 	}
 	created := make([]*book.Node, len(a.Nodes))
-	written, err := c.write(a.at(parents...), func(tx *service.Tx) (err error) {
+	written, err := c.Write(a.At(parents...), func(tx *service.Tx) (err error) {
 		keys := map[string]*book.Node{}
 		for i, item := range a.Nodes {
 			if created[i], err = item.create(tx, keys, fields[i]); err != nil {
@@ -126,17 +143,18 @@ func createNodes(c *call, a batchCreateArgs) error {
 	if err != nil {
 		return err
 	}
-	confirm(c, created, func(n *book.Node) string { return "Created: " + identified(written.After, n) })
+	render.Confirm(c, created, func(n *book.Node) string { return "Created: " + render.Identified(written.After, n) })
 	if len(created) == 0 {
-		c.out.Print("No change: nodes is empty.")
+		c.Out.Print("No change: nodes is empty.")
 	} else {
-		c.noteProtectedDraft(written, created[0])
+		noteProtectedDraft(c, written)
 	}
+	suggestAnchors(c, written)
 	return nil
 }
 
 func (item batchCreateItem) create(tx *service.Tx, keys map[string]*book.Node, fields book.NewNode) (*book.Node, error) {
-	parent, err := orRoot(item.Parent, func(ref string) (*book.Node, error) {
+	parent, err := call.OrRoot(item.Parent, func(ref string) (*book.Node, error) {
 		key, isKey := strings.CutPrefix(ref, "@")
 		if !isKey {
 			n, err := tx.ResolveID(ref)

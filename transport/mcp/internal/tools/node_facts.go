@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
-	"github.com/outlinemcp/outline-mcp/core/code"
 	"github.com/outlinemcp/outline-mcp/core/report"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
 )
 
 // facts is all that node_get's text says of a node ahead of its body.
@@ -19,34 +19,30 @@ func (r nodeReading) facts(v book.Visit) string {
 		}
 	}
 	text.WriteString("# " + report.Endpoint(b, n.ID) + "\n")
-	line("Path", strings.Join(pathTo(r.book, n), " > "))
+	line("Path", strings.Join(render.PathTo(r.book, n), " > "))
 	line("Type", string(n.Type))
 	line("Status", r.status(v))
 	if n.UpdatedAt != 0 {
 		line("Updated", n.UpdatedAt.String())
 	}
 	if n.VerifiedAt != 0 {
-		line("Verified", verification(n))
+		line("Verified", render.Verification(n))
 	}
-	line("Properties", propertyList(n.Properties))
+	line("Properties", render.PropertyList(n.Properties))
 	if n.Placeholder != "" {
 		line("Placeholder", fmt.Sprintf("%q", n.Placeholder))
 	}
 	if n.Proposal != nil {
 		line("Proposal", report.ProposalLine(n, r.Service.Now()))
 	}
-	for _, anchor := range r.anchors(n) {
-		advice := ""
-		if anchor.State == code.Changed || anchor.State == code.Missing {
-			advice = " check this note against the code, then update it or call node_verify"
-		}
-		line("Anchor", fmt.Sprintf("%s [%s]%s", book.OneLine(anchor.Target), anchor.State, advice))
+	for _, anchor := range n.Anchors {
+		line("Anchor", r.anchorFact(anchor))
 	}
 	relatives(&text, "Links", "links", len(n.Links), func(i int) string {
 		return n.Links[i].Rel + " → " + report.Endpoint(b, n.Links[i].Target)
 	})
-	backlinks := b.Backlinks(n.ID)
-	relatives(&text, "Backlinks", "links", len(backlinks), func(i int) string {
+	backlinks, total := b.SomeBacklinks(n.ID, mostRelatives)
+	relatives(&text, "Backlinks", "links", total, func(i int) string {
 		return backlinks[i].Rel + " ← " + report.Endpoint(b, backlinks[i].Source.ID)
 	})
 	children := r.children(n)
@@ -57,6 +53,18 @@ func (r nodeReading) facts(v book.Visit) string {
 		return children[i].TocID + ". " + children[i].Title
 	})
 	return text.String()
+}
+
+func (r nodeReading) anchorFact(anchor book.Anchor) string {
+	finding := r.Anchors.Check(r.Ctx, anchor)
+	fact := finding.Describe(anchor.Target)
+	if !finding.State.Drifted() {
+		return fact
+	}
+	if finding.Whereabouts() != "" {
+		fact += ";"
+	}
+	return fact + " check this note against the code, then update it or call node_verify; drift shows the change"
 }
 
 func (r nodeReading) status(v book.Visit) string {

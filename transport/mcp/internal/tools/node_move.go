@@ -5,14 +5,17 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/service"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
 )
 
-func moveTools() []Tool {
-	return []Tool{
-		define("node_move", ChangesBook|Destructive|Daily,
+func moveTools() []call.Tool {
+	return []call.Tool{
+		call.Define("node_move", call.ChangesBook|call.Daily,
 			"Move or remove a node with its descendants. Without new_parent it moves to the top of the book; keep_parent reorders it in place.", moveOrRemove),
-		define("node_batch_move", ChangesBook|Destructive,
+		call.Define("node_batch_move", call.ChangesBook,
 			"Move many nodes, in the order given, in one commit: all or nothing. Takes ids only.", moveNodes),
 	}
 }
@@ -39,7 +42,7 @@ func (f moveFields) ends(tx *service.Tx, target, resolve resolver) (id, parent b
 	if f.KeepParent {
 		return n.ID, tx.Book().Node(n.ID).Parent, nil
 	}
-	parent, err = orRoot(f.NewParent, resolve)
+	parent, err = call.OrRoot(f.NewParent, resolve)
 	return n.ID, parent, err
 }
 
@@ -47,15 +50,15 @@ type nodeMoveArgs struct {
 	Action string `arg:"action,required" enum:"move|remove"`
 	moveFields
 	DryRun bool `arg:"dry_run"`
-	nodeWriteArgs
+	call.NodeWriteArgs
 }
 
-func moveOrRemove(c *call, a nodeMoveArgs) error {
+func moveOrRemove(c *call.Call, a nodeMoveArgs) error {
 	if a.Action == "remove" {
 		return removeNode(c, a)
 	}
 	var id book.ID
-	written, err := c.write(a.at(a.NodeID, a.NewParent).dry(a.DryRun), func(tx *service.Tx) (err error) {
+	written, err := c.Write(a.At(a.NodeID, a.NewParent).Dry(a.DryRun), func(tx *service.Tx) (err error) {
 		var parent book.ID
 		if id, parent, err = a.ends(tx, tx.Target, tx.Resolve); err == nil {
 			_, err = tx.Move(id, parent, positionOrLast(a.Position))
@@ -68,14 +71,14 @@ func moveOrRemove(c *call, a nodeMoveArgs) error {
 	b := written.After
 	if a.DryRun {
 		nodes := subtrees(b, id)
-		c.out.Printf("Dry run: would move %d node(s):\n", len(nodes))
-		c.previewMoves(written, nodes)
+		c.Out.Printf("Dry run: would move %d node(s):\n", len(nodes))
+		previewMoves(c, written, nodes)
 		return nil
 	}
-	c.out.Printf("Moved → %s%s (id: %s)", numbered(b, b.Node(id)), descendants(b, id, "with"), id)
-	c.out.Linef("Old number: %s", written.Before.Number(id))
+	c.Out.Printf("Moved → %s%s (id: %s)", render.Numbered(b, b.Node(id)), descendants(b, id, "with"), id)
+	c.Out.Linef("Old number: %s", written.Before.Number(id))
 	if len(written.Changes) == 0 {
-		c.out.Linef("No change: it was there already, so nothing was recorded.")
+		c.Out.Linef("No change: it was there already, so nothing was recorded.")
 	}
 	return nil
 }
@@ -88,13 +91,13 @@ func descendants(b *book.Book, id book.ID, conjunction string) string {
 	}
 	var first []*book.Node
 	for v := range b.Walk(book.Scope{Root: id, IncludeRetired: true}) {
-		if first = append(first, v.Node); len(first) > mostTitles {
+		if first = append(first, v.Node); len(first) > render.MostTitles {
 			break
 		}
 	}
-	clause := fmt.Sprintf(" %s %s: %s", conjunction, plural(count, "descendant"), titles(first[1:]))
-	if count > mostTitles {
-		clause += fmt.Sprintf(", … (+%d more)", count-mostTitles)
+	clause := fmt.Sprintf(" %s %s: %s", conjunction, report.Count(count, "descendant"), render.Titles(first[1:]))
+	if count > render.MostTitles {
+		clause += fmt.Sprintf(", … (+%d more)", count-render.MostTitles)
 	}
 	return clause
 }
@@ -116,16 +119,19 @@ func subtrees(b *book.Book, roots ...book.ID) (nodes []*book.Node) {
 	return nodes
 }
 
-func (c *call) previewMoves(written service.Written, nodes []*book.Node) {
-	confirm(c, nodes, func(n *book.Node) string {
-		return fmt.Sprintf("  %s → %s (id: %s)", numbered(written.Before, n), written.After.Number(n.ID), n.ID)
+func previewMoves(c *call.Call, written service.Written, nodes []*book.Node) {
+	render.Confirm(c, nodes, func(n *book.Node) string {
+		return fmt.Sprintf("  %s → %s (id: %s)", render.Numbered(written.Before, n), written.After.Number(n.ID), n.ID)
 	})
-	c.out.Linef("Nothing changed.")
+	c.Out.Linef("Nothing changed.")
 }
 
-func removeNode(c *call, a nodeMoveArgs) error {
+func removeNode(c *call.Call, a nodeMoveArgs) error {
+	if a.NewParent != "" {
+		return fault.Invalid.Errorf(`action "remove" takes no new_parent, and nothing was removed: to move the node, pass action: "move"`)
+	}
 	var removal book.Removal
-	written, err := c.write(a.at(a.NodeID).dry(a.DryRun), func(tx *service.Tx) error {
+	written, err := c.Write(a.At(a.NodeID).Dry(a.DryRun), func(tx *service.Tx) error {
 		n, err := tx.Target(a.NodeID)
 		if err == nil {
 			removal, err = tx.Remove(n.ID)
@@ -137,41 +143,43 @@ func removeNode(c *call, a nodeMoveArgs) error {
 	}
 	b, root := written.Before, removal.Nodes[0]
 	if !a.DryRun {
-		c.out.Printf("Removed: %s%s (id: %s)", numbered(b, root), descendants(b, root.ID, "and"), root.ID)
-		c.noteDroppedLinks("Dropped", removal)
+		c.Out.Printf("Removed: %s%s (id: %s)", render.Numbered(b, root), descendants(b, root.ID, "and"), root.ID)
+		noteDroppedLinks(c, "Dropped", removal)
 		return nil
 	}
-	c.out.Printf("Dry run: would remove %d node(s):\n", len(removal.Nodes))
-	confirm(c, removal.Nodes, func(n *book.Node) string { return fmt.Sprintf("  %s → removed (id: %s)", numbered(b, n), n.ID) })
-	c.noteDroppedLinks("Would drop", removal)
-	c.out.Linef("Nothing changed.")
+	c.Out.Printf("Dry run: would remove %d node(s):\n", len(removal.Nodes))
+	render.Confirm(c, removal.Nodes, func(n *book.Node) string {
+		return fmt.Sprintf("  %s → removed (id: %s)", render.Numbered(b, n), n.ID)
+	})
+	noteDroppedLinks(c, "Would drop", removal)
+	c.Out.Linef("Nothing changed.")
 	return nil
 }
 
-func (c *call) noteDroppedLinks(verb string, removal book.Removal) {
+func noteDroppedLinks(c *call.Call, verb string, removal book.Removal) {
 	if removal.Links == 0 {
 		return
 	}
-	c.out.Linef("%s %d link(s) pointing at the removed nodes, from: %s", verb, removal.Links, titles(removal.Holders))
-	if more := len(removal.Holders) - mostTitles; more > 0 {
-		c.out.Printf(", … %d more", more)
+	c.Out.Linef("%s %d link(s) pointing at the removed nodes, from: %s", verb, removal.Links, render.Titles(removal.Holders))
+	if more := len(removal.Holders) - render.MostTitles; more > 0 {
+		c.Out.Printf(", … %d more", more)
 	}
 }
 
 type batchMoveArgs struct {
 	Moves  []moveFields `arg:"moves,required"`
 	DryRun bool         `arg:"dry_run"`
-	nodeWriteArgs
+	call.NodeWriteArgs
 }
 
-func moveNodes(c *call, a batchMoveArgs) error {
+func moveNodes(c *call.Call, a batchMoveArgs) error {
 	run := batch{verb: "move", size: len(a.Moves), dryRun: a.DryRun}
 	ids := make([]book.ID, len(a.Moves))
 	refs := make([]string, len(a.Moves))
 	for i, item := range a.Moves {
 		refs[i] = item.NodeID
 	}
-	written, err := c.write(a.at(refs...).dry(a.DryRun), func(tx *service.Tx) (err error) {
+	written, err := c.Write(a.At(refs...).Dry(a.DryRun), func(tx *service.Tx) (err error) {
 		for i, item := range a.Moves {
 			var parent book.ID
 			if ids[i], parent, err = item.ends(tx, tx.TargetID, tx.ResolveID); err != nil {
@@ -188,11 +196,13 @@ func moveNodes(c *call, a batchMoveArgs) error {
 	}
 	b := written.After
 	if a.DryRun {
-		c.out.Printf("Dry run: %d move(s) would succeed:\n", len(ids))
-		c.previewMoves(written, subtrees(b, ids...))
+		c.Out.Printf("Dry run: %d move(s) would succeed:\n", len(ids))
+		previewMoves(c, written, subtrees(b, ids...))
 		return nil
 	}
-	c.out.Print(run.complete() + "\n")
-	confirm(c, ids, func(id book.ID) string { return "- Moved → " + identified(b, b.Node(id)) })
+	c.Out.Print(run.complete() + "\n")
+	render.Confirm(c, ids, func(id book.ID) string {
+		return fmt.Sprintf("- Moved → %s%s (id: %s)", render.Numbered(b, b.Node(id)), descendants(b, id, "with"), id)
+	})
 	return nil
 }

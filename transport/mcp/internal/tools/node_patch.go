@@ -24,12 +24,13 @@ type updateFields struct {
 	RemoveProperties []string          `arg:"remove_properties" text:"exact"`
 	Anchors          []string          `arg:"anchors"`
 	Clear            []string          `arg:"clear" enum:"body|placeholder|properties|anchors"`
+	Verify           bool              `arg:"verify"`
 }
 
 // patch turns the arguments into an edit. Models often fill unused arguments
 // with empty values, so an empty one clears its field only when it is the one
 // change asked for; otherwise it is returned as ignored.
-func (f updateFields) patch(c *call) (p book.Patch, ignored []string, err error) {
+func (f updateFields) patch() (p book.Patch, ignored []string, err error) {
 	p = book.Patch{
 		Title: f.Title, Type: f.NodeType, Status: f.Status, Append: f.Append,
 		SetProperties: f.PropertiesPatch.Values(), RemoveProperties: f.RemoveProperties,
@@ -40,7 +41,7 @@ func (f updateFields) patch(c *call) (p book.Patch, ignored []string, err error)
 	given, empty := f.clearable()
 	cleared := f.Clear
 	// A null in the patch changes nothing, but whoever sent it meant to.
-	if len(empty) == 1 && len(given)+len(cleared) == 0 && !asksSomething(p) && len(f.PropertiesPatch) == 0 {
+	if len(empty) == 1 && len(given)+len(cleared) == 0 && !asksSomething(p) && len(f.PropertiesPatch) == 0 && !f.Verify {
 		cleared, empty = empty, nil
 	}
 	for _, field := range given {
@@ -49,9 +50,7 @@ func (f updateFields) patch(c *call) (p book.Patch, ignored []string, err error)
 		}
 	}
 	for _, field := range slices.Concat(given, cleared) {
-		if err := f.set(c, &p, field); err != nil {
-			return p, nil, err
-		}
+		f.set(&p, field)
 	}
 	return p, slices.DeleteFunc(empty, func(field string) bool { return slices.Contains(cleared, field) }), nil
 }
@@ -93,7 +92,7 @@ func (f updateFields) clearable() (given, empty []string) {
 }
 
 // set puts a field's value, which is empty for a cleared field, into the patch.
-func (f updateFields) set(c *call, p *book.Patch, field string) (err error) {
+func (f updateFields) set(p *book.Patch, field string) {
 	switch field {
 	case "body":
 		if p.Body = f.Body; f.Body == nil || *f.Body == "" {
@@ -108,9 +107,6 @@ func (f updateFields) set(c *call, p *book.Patch, field string) (err error) {
 			p.Properties, p.SetProperties = new(p.SetProperties), nil // cleared, then patched
 		}
 	case "anchors":
-		if p.Anchors = new([]book.Anchor); len(f.Anchors) > 0 {
-			*p.Anchors, err = c.Anchors.Resolve(c.ctx, f.Anchors)
-		}
+		p.Anchors = new([]book.Anchor) // apply fills them in, as they depend on the node's own
 	}
-	return err
 }

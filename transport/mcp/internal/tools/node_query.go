@@ -3,24 +3,23 @@ package tools
 import (
 	"encoding/json"
 	"fmt"
-	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/report"
-	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/reply"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
 )
 
-func nodeQueryTool() Tool {
-	return define("node_query", reads|Daily,
+func nodeQueryTool() call.Tool {
+	return call.Define("node_query", call.Reads|call.Daily,
 		"List the nodes that meet all the given conditions, in book order, with their ids. For a question or a topic use search.", queryNodes)
 }
 
 type nodeQueryArgs struct {
-	inBook
+	call.InBook
 	SubtreeRoot     string            `arg:"subtree_root"`
 	Filter          map[string]string `arg:"filter" doc:"Exact property values"`
 	Kind            book.Type         `arg:"kind" enum:"section|content"`
@@ -28,23 +27,23 @@ type nodeQueryArgs struct {
 	Text            string            `arg:"text" text:"exact" doc:"One literal substring of title or body"`
 	VerifiedBefore  string            `arg:"verified_before" doc:"Date; also matches never verified"`
 	LinkedTo        string            `arg:"linked_to" doc:"Has a link to this node"`
-	LinkRel         string            `arg:"link_rel" doc:"Type of that link"`
+	LinkRel         string            `arg:"link_rel" doc:"Has a link of this type"`
 	AnchoredTo      string            `arg:"anchored_to" doc:"Source file or folder"`
 	IncludeArchived bool              `arg:"include_archived"`
 	IncludeBody     bool              `arg:"include_body"`
-	formatArg
-	paging
+	call.FormatArg
+	call.Paging
 }
 
 const snippetWidth = 80
 
-func (a nodeQueryArgs) query(c *call, b *book.Book) (q book.Query, err error) {
-	q = book.Query{Filter: a.Filter, Type: a.Kind, Status: a.Status, Text: strings.TrimSpace(a.Text), AnchoredTo: a.AnchoredTo}
+func (a nodeQueryArgs) query(c *call.Call, b *book.Book) (q book.Query, err error) {
+	q = book.Query{Filter: a.Filter, Type: a.Kind, Status: a.Status, Text: strings.TrimSpace(a.Text)}
 	q.IncludeRetired = a.IncludeArchived
 	if q.Text == "" && a.Text != "" {
 		return q, fault.Invalid.Errorf("text is blank: give the substring to look for, or leave it out")
 	}
-	if q.Root, err = c.resolveOrRoot(b, a.SubtreeRoot); err != nil {
+	if q.Root, err = c.ResolveOrRoot(b, a.SubtreeRoot); err != nil {
 		return q, err
 	}
 	if a.VerifiedBefore != "" {
@@ -53,7 +52,7 @@ func (a nodeQueryArgs) query(c *call, b *book.Book) (q book.Query, err error) {
 		}
 		q.VerifiedBefore = max(1, q.VerifiedBefore) // 1970-01-01 is zero, which is no condition
 	}
-	if a.LinkRel != "" && a.LinkedTo != "" {
+	if a.LinkRel != "" {
 		if q.LinkRel, err = book.ParseRel(a.LinkRel); err != nil {
 			return q, err
 		}
@@ -62,12 +61,12 @@ func (a nodeQueryArgs) query(c *call, b *book.Book) (q book.Query, err error) {
 		q.LinkedTo = id // the target of dangling links need not exist
 		return q, nil
 	}
-	q.LinkedTo, err = c.resolveOrRoot(b, a.LinkedTo)
+	q.LinkedTo, err = c.ResolveOrRoot(b, a.LinkedTo)
 	return q, err
 }
 
-func queryNodes(c *call, a nodeQueryArgs) error {
-	b, err := c.open(a.Book, a.SubtreeRoot, a.LinkedTo)
+func queryNodes(c *call.Call, a nodeQueryArgs) error {
+	b, err := c.Open(a.Book, a.SubtreeRoot, a.LinkedTo)
 	if err != nil {
 		return err
 	}
@@ -77,20 +76,23 @@ func queryNodes(c *call, a nodeQueryArgs) error {
 	}
 	found := queryResult{c, b, q, a.IncludeBody}
 	matches := slices.Collect(b.Query(q))
+	if a.AnchoredTo != "" {
+		matches = slices.DeleteFunc(matches, func(v book.Visit) bool { return !c.Anchors.AnchoredTo(c.Ctx, v.Node, a.AnchoredTo) })
+	}
 	switch {
-	case a.json():
-		return found.writeJSON(a.paging, matches)
+	case a.JSON():
+		return found.writeJSON(a.Paging, matches)
 	case len(matches) == 0:
-		c.out.Print("No matching nodes found.")
+		c.Out.Print("No matching nodes found.")
 	default:
-		c.out.Printf("# Query Results (%d matches)\n", len(matches))
-		list(c, a.paging, "matches", matches, func(place int, v book.Visit) string { return found.entry(place, v.Node, place == a.Offset+1) })
+		c.Out.Printf("# Query Results (%d matches)\n", len(matches))
+		render.List(c, a.Paging, "matches", matches, func(place int, v book.Visit) string { return found.entry(place, v.Node, place == a.Offset+1) })
 	}
 	return nil
 }
 
 type queryResult struct {
-	*call
+	*call.Call
 	book     *book.Book
 	query    book.Query
 	withBody bool
@@ -109,50 +111,23 @@ func (r queryResult) entry(place int, n *book.Node, first bool) string {
 	line("Type", string(n.Type))
 	line("Status", string(n.Status))
 	if n.VerifiedAt != 0 {
-		line("Verified", verification(n))
+		line("Verified", render.Verification(n))
 	} else if r.query.VerifiedBefore != 0 {
 		line("Verified", "never")
 	}
-	line("Properties", propertyList(n.Properties))
+	if r.Anchors.Drifted(r.Ctx, n) {
+		line("Warning", "drifted: the code that this note is anchored to has changed")
+	}
+	line("Properties", render.PropertyList(n.Properties))
 	line("Links", r.linkList(n))
 	if n.Proposal != nil {
 		line("Proposal", report.ProposalLine(n, r.Service.Now()))
 	}
 	line("Match", book.Snippet(n.Body, r.query.Text, snippetWidth))
 	if r.withBody {
-		text.WriteString(r.bodyField(n, text.String(), first))
+		text.WriteString(render.BodyField(r.Call, n, text.String(), first))
 	}
 	return text.String() + "   ---\n"
-}
-
-// bodyField gives the lines for a node's body, to follow the rest of its entry.
-// Only the first entry of a page is cut; a later one starts the next page instead.
-func (c *call) bodyField(n *book.Node, entry string, first bool) (field string) {
-	body, next := setOff(n.Body), (*int)(nil)
-	if room := c.out.Room() - reply.Chars(entry+bodyCutLine(n, math.MaxInt32)) - len("   Body: \n      ---\n"); first {
-		for chars := max(1, room); reply.Chars(body) > room && chars > 0; chars = chars * 3 / 4 {
-			body, next = bodyPart(n.Body, 0, chars)
-			body = setOff(body)
-		}
-	}
-	if body != "" {
-		field = "   Body: " + body + "\n"
-	}
-	if next != nil {
-		field += "   " + bodyCutLine(n, *next)
-	}
-	return field
-}
-
-var layoutLine = regexp.MustCompile(`\n(   (---|\||[A-Z][A-Za-z]+: )|[0-9]+\. \[[0-9a-f]{8}\] |# (Query|Search) Results |… )`)
-
-// setOff marks the later lines of a body if one of them could pass for a line
-// of the listing. Any other body stays as it is, to be copied exactly.
-func setOff(body string) string {
-	if layoutLine.MatchString(body) {
-		return strings.ReplaceAll(body, "\n", "\n   | ")
-	}
-	return body
 }
 
 func (r queryResult) linkList(n *book.Node) string {
@@ -172,34 +147,35 @@ func (r queryResult) linkList(n *book.Node) string {
 
 // queryView has body and snippet only when they were asked for, and then even if they are null.
 type queryView struct {
-	nodeView
+	render.NodeView
 	Body    **string `json:"body,omitempty"`
 	Snippet **string `json:"snippet,omitempty"`
+	Drifted bool     `json:"drifted,omitempty"`
 }
 
-func (r queryResult) view(n *book.Node) viewer {
-	whole := queryView{nodeView: viewOf(r.book, n, r.MaxReply)}
+func (r queryResult) view(n *book.Node) render.Viewer {
+	whole := queryView{NodeView: render.ViewOf(r.book, n, r.MaxReply), Drifted: r.Anchors.Drifted(r.Ctx, n)}
 	if r.query.Text != "" {
-		whole.Snippet = new(nullable(book.Snippet(n.Body, r.query.Text, snippetWidth)))
+		whole.Snippet = new(render.Nullable(book.Snippet(n.Body, r.query.Text, snippetWidth)))
 	}
 	return func(bodyChars, otherChars int) any {
 		v := whole
-		v.shorten(otherChars)
+		v.Shorten(otherChars)
 		if r.withBody {
 			var body string
-			body, v.NextBodyOffset = bodyPart(n.Body, 0, bodyChars)
-			v.Body = new(nullable(body))
+			body, v.NextBodyOffset = render.BodyPart(n.Body, 0, bodyChars)
+			v.Body = new(render.Nullable(body))
 		}
 		return v
 	}
 }
 
-func (r queryResult) writeJSON(p paging, matches []book.Visit) error {
-	nodes, next, err := r.fitNodes(p, matches, r.view)
+func (r queryResult) writeJSON(p call.Paging, matches []book.Visit) error {
+	nodes, next, err := render.FitNodes(r.Call, p, matches, r.view)
 	if err != nil {
 		return err
 	}
-	return r.out.JSON(struct {
+	return r.Out.JSON(struct {
 		Matches    int               `json:"matches"`
 		Nodes      []json.RawMessage `json:"nodes"`
 		NextOffset *int              `json:"next_offset,omitempty"`

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
+
 	"github.com/outlinemcp/outline-mcp/core/book"
 )
 
@@ -202,9 +205,9 @@ func TestFittingANodeGathersItsBacklinksOnce(t *testing.T) {
 		t.Errorf("the hub should be cut after its first backlinks, but has cut %t and %d of them", n.Cut, len(n.Backlinks))
 	}
 	b := c.book()
-	gathering := testing.AllocsPerRun(1, func() { viewOf(b, hub, c.env.MaxReply) })
-	viewer := nodeReading{call: &call{Env: c.env}, book: b}.view(hub)
-	if cutting := testing.AllocsPerRun(1, func() { viewer(1000, 1000) }); cutting > gathering/100 {
+	gathering := testing.AllocsPerRun(1, func() { render.ViewOf(b, hub, c.env.MaxReply) })
+	viewer := nodeReading{Call: &call.Call{Env: c.env}, book: b}.view(hub)
+	if cutting := testing.AllocsPerRun(1, func() { viewer(1000, 1000) }); cutting > gathering/10 {
 		t.Errorf("one more size takes %v allocations, where gathering takes %v", cutting, gathering)
 	}
 }

@@ -1,24 +1,28 @@
 package tools
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/service"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
 )
 
-func updateTools() []Tool {
-	return []Tool{
-		define("node_update", ChangesBook|Daily,
+func updateTools() []call.Tool {
+	return []call.Tool{
+		call.Define("node_update", call.ChangesBook|call.Daily,
 			"Change a node; what you omit stays. For a small edit use append, or find with replace_with, rather than a whole new body.", updateNode),
-		define("node_batch_update", ChangesBook,
+		call.Define("node_batch_update", call.ChangesBook,
 			"Change many nodes in one commit: all or nothing. Item fields are those of node_update; node_id must be an id.", updateNodes),
 	}
 }
 
 type nodeUpdateArgs struct {
 	updateFields
-	nodeWriteArgs
+	call.NodeWriteArgs
 }
 
 func (nodeUpdateArgs) Docs() map[string]string {
@@ -31,35 +35,36 @@ func (nodeUpdateArgs) Docs() map[string]string {
 		"properties":       "Replaces all properties",
 		"properties_patch": "Sets these properties only",
 		"anchors":          "Replaces the code anchors: path, path#Name or path#Type.Method",
+		"verify":           "Also do node_verify, which clears drift",
 		"clear":            "Fields to empty",
 	}
 }
 
-func updateNode(c *call, a nodeUpdateArgs) error {
-	patch, ignored, err := a.patch(c)
+func updateNode(c *call.Call, a nodeUpdateArgs) error {
+	patch, ignored, err := a.patch()
 	if err != nil {
 		return err
 	}
 	var updated *book.Node
-	written, err := c.write(a.at(a.NodeID), func(tx *service.Tx) error {
+	written, err := c.Write(a.At(a.NodeID), func(tx *service.Tx) error {
 		n, err := tx.Target(a.NodeID)
 		if err == nil {
-			updated, err = tx.Update(n.ID, patch)
+			updated, err = a.apply(c, tx, n.ID, patch, a.By)
 		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	// The same edit sent twice records nothing, yet is still only pending.
-	actor, p := c.actor(a.By), updated.Proposal
-	if actor.Guarded && written.Before.Protected(updated.ID) && p != nil && p.By == actor.Name && !updated.ProposalStale() {
-		c.out.Printf("Proposed a revision of %s\nThe node is protected, so your edit is a pending revision until a person approves it with `outline-mcp review`.",
-			identified(written.After, updated))
+	if len(written.Revised) > 0 {
+		c.Out.Printf("Proposed a revision of %s\nThe node is protected, so your edit is a pending revision until a person approves it with `outline-mcp review`.",
+			render.Identified(written.After, updated))
 	} else {
-		c.out.Printf("Updated: %s", numbered(written.After, updated))
+		c.Out.Printf("Updated: %s", render.Numbered(written.After, updated))
 	}
-	c.noteUpdate(written, ignored, patch)
+	noteVerified(c, written, []book.ID{updated.ID}, []updateFields{a.updateFields})
+	noteUpdate(c, written, ignored, patch)
+	suggestAnchors(c, written)
 	return nil
 }
 
@@ -76,49 +81,58 @@ func replacesStaleRevision(change book.Change) bool {
 	return change.Action == book.ActionPropose && change.Before.ProposalStale()
 }
 
-func (c *call) noteUpdate(written service.Written, ignored []string, patches ...book.Patch) {
+func noteUpdate(c *call.Call, written service.Written, ignored []string, patches ...book.Patch) {
 	switch {
 	case len(written.Changes) > 0:
 	case len(patches) > 0 && !slices.ContainsFunc(patches, asksSomething):
-		c.out.Linef("No change: no value was given, so nothing was recorded. null means omitted; clear empties a field, and remove_properties removes a key.")
+		c.Out.Linef("No change: no value was given, so nothing was recorded. null means omitted; clear empties a field, and remove_properties removes a key.")
 	default:
-		c.out.Linef("No change: every value was as asked already, so nothing was recorded.")
+		c.Out.Linef("No change: every value was as asked already, so nothing was recorded.")
 	}
 	if count := countActions(written, book.ActionReject); count > 0 {
-		c.out.Linef("Back to the protected text, so %s withdrawn.", plural(count, "pending revision"))
+		c.Out.Linef("Back to the protected text, so %s withdrawn.", report.Count(count, "pending revision"))
 	}
 	if len(patches) > 0 && slices.ContainsFunc(written.Changes, replacesStaleRevision) {
-		c.out.Linef("This replaces your earlier revision, since the node changed after it. Send again what you still want of that one; node_history has it.")
+		c.Out.Linef("This replaces your earlier revision, since the node changed after it. Send again what you still want of that one.")
+		if c.HasTool("node_history") {
+			c.Out.Print(" node_history has it.")
+		}
 	}
 	slices.Sort(ignored)
 	for _, field := range slices.Compact(ignored) {
-		c.out.Linef("An empty %s was ignored beside other changes; pass clear: [%q] to empty it.", field, field)
+		c.Out.Linef("An empty %s was ignored beside other changes; pass clear: [%q] to empty it.", field, field)
 	}
 }
 
 type batchUpdateArgs struct {
 	Updates []updateFields `arg:"updates,required"`
-	nodeWriteArgs
+	call.NodeWriteArgs
 }
 
-func updateNodes(c *call, a batchUpdateArgs) error {
+func updateNodes(c *call.Call, a batchUpdateArgs) error {
 	run := batch{verb: "update", size: len(a.Updates)}
 	patches := make([]book.Patch, len(a.Updates))
 	var refs, ignored []string
 	for i, item := range a.Updates {
-		patch, empty, err := item.patch(c)
+		patch, empty, err := item.patch()
 		if err != nil {
 			return run.failedAt(i, item.NodeID, err)
 		}
 		patches[i], refs, ignored = patch, append(refs, item.NodeID), append(ignored, empty...)
 	}
-	written, err := c.write(a.at(refs...), func(tx *service.Tx) error {
+	ids := make([]book.ID, len(refs))
+	written, err := c.Write(a.At(refs...), func(tx *service.Tx) error {
 		for i, ref := range refs {
 			n, err := tx.TargetID(ref)
 			if err != nil {
 				return run.failedAt(i, ref, err)
 			}
-			if _, err = tx.Update(n.ID, patches[i]); err != nil {
+			ids[i] = n.ID
+			_, err = a.Updates[i].apply(c, tx, n.ID, patches[i], a.By)
+			if errors.As(err, new(anchorError)) {
+				return run.failedAt(i, ref, err)
+			}
+			if err != nil {
 				return run.failedApplying(i, ref, err)
 			}
 		}
@@ -127,10 +141,12 @@ func updateNodes(c *call, a batchUpdateArgs) error {
 	if err != nil {
 		return err
 	}
-	c.out.Print(run.complete())
-	if count := countActions(written, book.ActionPropose); count > 0 {
-		c.out.Linef("The nodes are protected, so your edits are %s until a person approves them with `outline-mcp review`.", plural(count, "pending revision"))
+	c.Out.Print(run.complete())
+	if count := len(written.Revised); count > 0 {
+		c.Out.Linef("The nodes are protected, so your edits are %s until a person approves them with `outline-mcp review`.", report.Count(count, "pending revision"))
 	}
-	c.noteUpdate(written, ignored, patches...)
+	noteVerified(c, written, ids, a.Updates)
+	noteUpdate(c, written, ignored, patches...)
+	suggestAnchors(c, written)
 	return nil
 }

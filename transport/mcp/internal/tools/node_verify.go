@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -8,19 +9,21 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/service"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
 )
 
-func nodeVerifyTool() Tool {
-	return define("node_verify", ChangesBook,
+func nodeVerifyTool() call.Tool {
+	return call.Define("node_verify", call.ChangesBook|call.Daily,
 		"Record that you checked these nodes and they still hold. Their code anchors get new fingerprints, which clears drift.", verifyNodes)
 }
 
 type nodeVerifyArgs struct {
 	NodeIDs []string `arg:"node_ids,required"`
-	nodeWriteArgs
+	call.NodeWriteArgs
 }
 
-func verifyNodes(c *call, a nodeVerifyArgs) error {
+func verifyNodes(c *call.Call, a nodeVerifyArgs) error {
 	if len(a.NodeIDs) == 0 {
 		return fault.Invalid.Errorf("node_ids is empty: name at least one node")
 	}
@@ -28,7 +31,7 @@ func verifyNodes(c *call, a nodeVerifyArgs) error {
 		return err
 	}
 	var verified []*book.Node
-	written, err := c.write(a.at(a.NodeIDs...), func(tx *service.Tx) error {
+	written, err := c.Write(a.At(a.NodeIDs...), func(tx *service.Tx) error {
 		verified = nil
 		seen := map[book.ID]bool{}
 		for _, ref := range a.NodeIDs {
@@ -39,7 +42,7 @@ func verifyNodes(c *call, a nodeVerifyArgs) error {
 			if seen[n.ID] {
 				continue
 			}
-			if n, err = tx.Verify(n.ID, a.By, c.Anchors.Refresh(c.ctx, n.Anchors)); err != nil {
+			if n, err = tx.VerifyAt(n.ID, a.By, c.Anchors.Renew(c.Ctx, n.Anchors)); err != nil {
 				return err
 			}
 			verified, seen[n.ID] = append(verified, n), true
@@ -49,23 +52,37 @@ func verifyNodes(c *call, a nodeVerifyArgs) error {
 	if err != nil {
 		return err
 	}
-	c.out.Printf("Verified %d node(s) at %s%s:\n", len(verified), verified[0].VerifiedAt, report.By(a.By))
-	confirm(c, verified, func(n *book.Node) string {
-		return "  " + report.Endpoint(written.After, n.ID) + c.anchorsLeftAlone(n)
+	c.Out.Printf("Verified %d node(s) at %s%s:\n", len(verified), verified[0].VerifiedAt, report.By(verified[0].VerifiedBy))
+	render.Confirm(c, verified, func(n *book.Node) string {
+		return "  " + report.Endpoint(written.After, n.ID) + anchorsMoved(c, written.Before.Node(n.ID)) + anchorsLeftAlone(c, n)
 	})
 	return nil
 }
 
-// anchorsLeftAlone gives a line for each anchor that got no new fingerprint.
-func (c *call) anchorsLeftAlone(n *book.Node) (lines string) {
-	advice := map[code.State]string{
-		code.Missing: "its code is gone; set the node's anchors with node_update",
-		code.Unknown: "its code cannot be compared from here",
-	}
-	for _, anchor := range n.Anchors {
-		if state := c.Anchors.State(c.ctx, anchor); advice[state] != "" {
-			lines += fmt.Sprintf("\n    anchor %s is still %s: %s", book.OneLine(anchor.Target), state, advice[state])
+// anchorsMoved gives a line for each anchor of a node that verifying took to a new place.
+func anchorsMoved(c *call.Call, before *book.Node) (lines string) {
+	for _, anchor := range before.Anchors {
+		if finding := c.Anchors.Check(c.Ctx, anchor); finding.MovedTo != "" {
+			lines += fmt.Sprintf("\n    anchor %s %s", book.OneLine(anchor.Target), finding.Whereabouts())
 		}
+	}
+	return lines
+}
+
+// anchorsLeftAlone gives a line for each anchor that got no new fingerprint.
+func anchorsLeftAlone(c *call.Call, n *book.Node) (lines string) {
+	for _, anchor := range n.Anchors {
+		finding := c.Anchors.Check(c.Ctx, anchor)
+		advice := finding.Whereabouts()
+		switch finding.State {
+		case code.Missing:
+			advice = cmp.Or(advice, "its code is gone") + "; set the node's anchors with node_update"
+		case code.Unknown:
+			advice = "its code cannot be compared from here: " + advice
+		default:
+			continue
+		}
+		lines += fmt.Sprintf("\n    anchor %s is still %s: %s", book.OneLine(anchor.Target), finding.State, advice)
 	}
 	return lines
 }

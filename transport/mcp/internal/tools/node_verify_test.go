@@ -58,13 +58,31 @@ func TestVerifyClearsDriftButNotAMissingAnchor(t *testing.T) {
 	c.env.Anchors = nil
 	c.contains(c.ok("node_verify", `{"node_ids":"2"}`), "anchor a.txt is still unknown")
 	c.equal(c.node("2").Anchors[0].Fingerprint, "2")
-	c.contains(c.ok("book_lint", lint), "2 anchor(s) not checked")
+	c.contains(c.ok("book_lint", lint), "2 anchors not checked")
+}
+
+func TestAnEditThatAwaitsReviewIsNotVerified(t *testing.T) {
+	c := newGoBook(t)
+	files := plainFiles{"a.txt": "1"}
+	c.env.Anchors = code.NewAnchors(files)
+	c.person().ok("node_update", `{"node_id":"2","anchors":["a.txt"],"properties":{"protected":"true"}}`)
+	files["a.txt"] = "2"
+	c.contains(c.ok("node_update", `{"node_id":"2","body":"New.","verify":true}`), "pending revision", "not verified")
+	c.contains(c.ok("drift", `{}`), "1 note", "a.txt [changed]")
+	c.contains(c.ok("drift", `{"paths":["b.txt"]}`), "0 notes", "No anchor lies in these paths")
+	c.refused("drift", `{"since":"main"}`, "no history")
+
+	c.equal(c.ok("node_update", `{"node_id":"2","verify":true}`), "Updated: 2. Tests\nIt is verified.\n(book: go, version: 5)")
+	c.contains(c.ok("drift", `{}`), "0 notes")
+	c.equal(*c.node("2").Proposal.Body, "New.")
+	c.env.Anchors = nil
+	c.refused("drift", `{}`, "--code-root")
 }
 
 func TestLocateNeedsNoSelection(t *testing.T) {
 	c := newGoBook(t)
 	id := c.node("Naming").ID
-	c.caller.Selection = nil
+	c.connection.Selection = nil
 	c.equal(c.ok("node_locate", `{"node_id":"`+id.Short()+`"}`), fmt.Sprintf("go \"Go Rules\": 1-1. Naming (id: %s, active)\n", id))
 	c.refused("node_locate", `{"node_id":"1-1"}`, "not an id")
 	c.refused("node_locate", `{"node_id":"Naming"}`, "not an id")

@@ -1,18 +1,18 @@
 package tools
 
 import (
-	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/code"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
 )
 
-func codeTools() []Tool {
-	return []Tool{
-		define("outline", reads|Code,
+func codeTools() []call.Tool {
+	return []call.Tool{
+		call.Define("outline", call.Reads|call.Code|call.Daily,
 			`Outline source files instead of reading them whole: JavaScript, TypeScript, Go, Python, Rust, Java, C, C++, C#, Ruby, PHP. `+
 				`Prefer format "signatures": each declaration with its line range and the notes anchored to it. Then read one with symbol.`, outlineCode),
-		define("code_outline_version", reads|Code, "The version of this server.", func(c *call, _ struct{}) error {
-			c.out.Print(c.Version + "\n")
+		call.Define("code_outline_version", call.Reads|call.Code, "The version of this server.", func(c *call.Call, _ struct{}) error {
+			c.Out.Print(c.Version + "\n")
 			return nil
 		}),
 	}
@@ -24,52 +24,30 @@ type outlineArgs struct {
 	Depth    *int     `arg:"depth" doc:"Levels; 0 lists files only"`
 	All      bool     `arg:"all" doc:"Also nameless syntax nodes"`
 	Cwd      string   `arg:"cwd" text:"exact" doc:"Base of patterns and printed paths"`
-	Symbol   string   `arg:"symbol" doc:"Name or Type.Method: return its source instead"`
-	inBook
-	paging
+	Symbol   string   `arg:"symbol" doc:"Name or Type.Method: return its source and its notes instead"`
+	call.InBook
+	call.Paging
 }
 
-func outlineCode(c *call, a outlineArgs) error {
+func outlineCode(c *call.Call, a outlineArgs) error {
 	if c.Code == nil {
 		return fault.Forbidden.Errorf("this server has no access to code: start it with --code-root DIR")
 	}
 	request := code.Request{
 		Patterns: a.Patterns, Dir: a.Cwd, Format: code.Format(a.Format), Depth: a.Depth, All: a.All, Symbol: a.Symbol,
-		Offset: a.Offset, Limit: a.Limit, MaxChars: c.out.Bound(),
+		Offset: a.Offset, Limit: a.Limit, MaxChars: c.Out.Bound(),
 	}
-	if request.Format == code.Signatures && a.Symbol == "" && c.Service != nil {
-		b, err := c.notesBook(a.Book)
-		if err != nil {
-			return err
-		}
-		if b != nil {
-			request.Notes = c.Anchors.Notes(c.ctx, b)
-		}
-	}
-	result, err := code.Outline(c.ctx, c.Code, request)
+	notes, err := attachNotes(c, a.Book, &request)
 	if err != nil {
 		return err
 	}
-	c.out.Print(result.Text + result.Failures)
+	result, err := code.Outline(c.Ctx, c.Code, request)
+	if err != nil {
+		return err
+	}
+	c.Out.Print(result.Text + notes.text() + result.Failures)
 	if result.Failures != "" {
-		c.out.Fail()
+		c.Out.Fail()
 	}
 	return nil
-}
-
-// notesBook returns the book whose notes an outline names, or nil. Code can be
-// outlined without a book, so only one that the call names has to open.
-func (c *call) notesBook(named string) (*book.Book, error) {
-	if named != "" {
-		return c.open(named)
-	}
-	slug, err := c.impliedSlug()
-	var b *book.Book
-	if slug != "" && err == nil {
-		b, err = c.Service.Open(c.ctx, slug)
-	}
-	if err != nil {
-		c.Logger.WarnContext(c.ctx, "outlining without notes", "error", err)
-	}
-	return b, nil
 }

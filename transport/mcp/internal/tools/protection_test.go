@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+
 	"github.com/outlinemcp/outline-mcp/adapters/markdown"
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/briefing"
@@ -180,7 +182,7 @@ var attempts = map[string][]attempt{
 	"undo": {
 		barred(`{"version":3}`), barred(`{"version":4}`), barred(`{"version":5}`), barred(`{"version":6}`),
 		barred(`{"version":8}`), barred(`{"version":10}`), barred(`{"version":12}`), barred(`{"version":13}`),
-		barred(`{"version":14}`).following("node_move", `{"node_id":"Notes","action":"remove"}`),
+		allowed(`{"version":14}`, "see_also").following("node_move", `{"node_id":"Notes","action":"remove"}`),
 		allowed(`{"version":14}`, "Undid").following("node_update", `{"node_id":"Notes","body":"x"}`),
 	},
 	"import": {
@@ -217,7 +219,7 @@ var attempts = map[string][]attempt{
 
 func TestNoWritingToolChangesOrSilencesAProtectedNode(t *testing.T) {
 	for _, tool := range Catalogue() {
-		if writes := tool.Is(ChangesBook) || !tool.Is(ReadOnly); writes && len(attempts[tool.Name]) == 0 {
+		if writes := tool.Is(call.ChangesBook) || !tool.Is(call.ReadOnly); writes && len(attempts[tool.Name]) == 0 {
 			t.Errorf("%s writes, so it needs a case in attempts", tool.Name)
 		}
 	}

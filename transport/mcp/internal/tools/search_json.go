@@ -7,6 +7,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/search"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/reply"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
 )
 
 type hitView struct {
@@ -20,6 +21,7 @@ type hitView struct {
 	Status         string   `json:"status"`
 	SupersededBy   *book.ID `json:"superseded_by,omitempty"`
 	Drifted        bool     `json:"drifted,omitempty"`
+	ByMeaning      bool     `json:"by_meaning,omitempty"`
 	Body           *string  `json:"body,omitempty"`
 	NextBodyOffset *int     `json:"next_body_offset,omitempty"`
 	Cut            bool     `json:"cut,omitempty"`
@@ -28,9 +30,9 @@ type hitView struct {
 func (r searchResult) view(hit search.Hit) hitView {
 	b, n := hit.Book, hit.Node
 	v := hitView{
-		Book: b.Slug(), ID: n.ID, TocID: b.Number(n.ID), Title: n.Title, Path: pathTo(b, n),
-		Score: math.Round(hit.Score*1e6) / 1e6, Snippet: hit.Snippet,
-		Status: standing(b, n), Drifted: r.Anchors.Drifted(r.ctx, n),
+		Book: b.Slug(), ID: n.ID, TocID: b.Number(n.ID), Title: n.Title, Path: render.PathTo(b, n),
+		Score: math.Round(hit.Score*1e6) / 1e6, Snippet: hit.Snippet, ByMeaning: hit.ByMeaning,
+		Status: render.Standing(b, n), Drifted: r.Anchors.Drifted(r.Ctx, n),
 	}
 	if successor := hit.SupersededBy(); successor != nil {
 		v.SupersededBy = &successor.ID
@@ -39,7 +41,7 @@ func (r searchResult) view(hit search.Hit) hitView {
 }
 
 // sized returns the view with so many characters of the body, if that was asked for, and of each other text.
-func (r searchResult) sized(n *book.Node, v hitView) viewer {
+func (r searchResult) sized(n *book.Node, v hitView) render.Viewer {
 	return func(bodyChars, otherChars int) any {
 		sized := v
 		cut := func(text string) string {
@@ -55,7 +57,7 @@ func (r searchResult) sized(n *book.Node, v hitView) viewer {
 		}
 		if r.IncludeBody {
 			sized.Body = new("")
-			*sized.Body, sized.NextBodyOffset = bodyPart(n.Body, 0, bodyChars)
+			*sized.Body, sized.NextBodyOffset = render.BodyPart(n.Body, 0, bodyChars)
 		}
 		return sized
 	}
@@ -68,14 +70,19 @@ func (r searchResult) writeJSON() error {
 		NextOffset  *int                `json:"next_offset,omitempty"`
 		Corrections map[string][]string `json:"corrections,omitempty"`
 		Unquoted    bool                `json:"unquoted,omitempty"`
+		Notice      string              `json:"notice,omitempty"`
 	}{Matches: r.Matches, Hits: []json.RawMessage{}, Corrections: map[string][]string{}, Unquoted: r.Unquoted}
+	if r.Notice != "" {
+		result.Notice = reply.Cut(r.Notice, r.Out.Bound()/4)
+		r.Out.Fit(result.Notice) // takes its room from the hits
+	}
 	for _, correction := range r.Corrections {
-		if _, fits := r.out.Fit(correction); fits {
+		if _, fits := r.Out.Fit(correction); fits {
 			result.Corrections[correction.Word] = correction.Tried
 		}
 	}
 	for _, hit := range r.Hits {
-		encoded, err := r.fitNode(hit.Node, r.sized(hit.Node, r.view(hit)), len(result.Hits) == 0)
+		encoded, err := render.FitNode(r.Call, hit.Node, r.sized(hit.Node, r.view(hit)), len(result.Hits) == 0)
 		if err != nil {
 			return err
 		}
@@ -87,5 +94,5 @@ func (r searchResult) writeJSON() error {
 	if end := r.Offset + len(result.Hits); end < r.Matches {
 		result.NextOffset = &end
 	}
-	return r.out.JSON(result)
+	return r.Out.JSON(result)
 }

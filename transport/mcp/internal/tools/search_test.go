@@ -86,7 +86,7 @@ func TestSearchOfAllBooks(t *testing.T) {
 	c.equal(c.hits(`"query":"errors"`), "rust/Results")
 	c.equal(c.hits(`"query":"errors","all_books":true`), "go/Errors rust/Results")
 	c.equal(c.hits(`"query":"errors","all_books":true,"include_archived":true`), "go/Errors old/Results rust/Results")
-	c.caller.Selection = nil
+	c.connection.Selection = nil
 	c.contains(c.ok("search", `{"query":"errors"}`), "2 matches in all books", "Book: go", "Book: rust")
 }
 

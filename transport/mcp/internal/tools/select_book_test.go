@@ -37,7 +37,7 @@ func TestABudgetGoesToRulesByRankThenToTheToc(t *testing.T) {
 	}
 	c.ok("node_update", `{"node_id":"Guarded","append":"!"}`)
 	full := c.ok("select_book", `{"book":"go"}`)
-	c.contains(full, "1 pending revision(s), 0 drifted")
+	c.contains(full, "1 pending revision, 0 protected drafts, 0 drifted")
 
 	sawTopLevelOnly := false
 	for budget := 1; budget <= reply.Chars(full)+10; budget++ {

@@ -12,14 +12,15 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/textdiff"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/reply"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
 )
 
 type snapshotDiffArgs struct {
-	inBook
+	call.InBook
 	From         string `arg:"from_ts,required" doc:"Timestamp or unique label"`
 	To           string `arg:"to_ts" doc:"Default: the live book"`
 	ContextLines *int   `arg:"context_lines"`
-	finePaging
+	call.FinePaging
 }
 
 // snapshotDiff has Matches and NextOffset only where it is one page of several.
@@ -48,14 +49,14 @@ func (s diffSide) String() string {
 	return fmt.Sprintf("%s (%d / %s)", name, s.Timestamp, s.ISO)
 }
 
-// diffSide opens the snapshot with that name, or the live book for "".
-func (c *call) diffSide(slug, name string) (*book.Book, diffSide, error) {
+// openDiffSide opens the snapshot with that name, or the live book for "".
+func openDiffSide(c *call.Call, slug, name string) (*book.Book, diffSide, error) {
 	if name == "" {
-		b, err := c.Service.Open(c.ctx, slug)
+		b, err := c.Service.Open(c.Ctx, slug)
 		now := c.Service.Now()
 		return b, diffSide{ISO: now.String(), Live: true, Timestamp: int64(now)}, err
 	}
-	info, err := c.Service.FindSnapshot(c.ctx, slug, name)
+	info, err := c.Service.FindSnapshot(c.Ctx, slug, name)
 	if err != nil {
 		return nil, diffSide{}, err
 	}
@@ -63,20 +64,20 @@ func (c *call) diffSide(slug, name string) (*book.Book, diffSide, error) {
 	if info.Label != "" {
 		side.Label = &info.Label
 	}
-	b, err := c.Service.OpenSnapshot(c.ctx, slug, info.At)
+	b, err := c.Service.OpenSnapshot(c.Ctx, slug, info.At)
 	return b, side, err
 }
 
-func diffSnapshots(c *call, a snapshotDiffArgs) error {
-	slug, err := c.slug(a.Book)
+func diffSnapshots(c *call.Call, a snapshotDiffArgs) error {
+	slug, err := c.Slug(a.Book)
 	if err != nil {
 		return err
 	}
-	earlier, from, err := c.diffSide(slug, a.From)
+	earlier, from, err := openDiffSide(c, slug, a.From)
 	if err != nil {
 		return err
 	}
-	later, to, err := c.diffSide(slug, a.To)
+	later, to, err := openDiffSide(c, slug, a.To)
 	if err != nil {
 		return err
 	}
@@ -86,7 +87,7 @@ func diffSnapshots(c *call, a snapshotDiffArgs) error {
 	if err != nil {
 		return err
 	}
-	hunks, next := fitHunks(comparison, a.finePaging, c.out.Room()-reply.Chars(frame))
+	hunks, next := fitHunks(comparison, a.FinePaging, c.Out.Room()-reply.Chars(frame))
 	result.Diff += hunks
 	if next < comparison.Len() {
 		result.NextOffset = next
@@ -95,18 +96,18 @@ func diffSnapshots(c *call, a snapshotDiffArgs) error {
 		result.Matches = comparison.Len()
 	}
 	text, err := indented(result)
-	c.out.Print(text)
+	c.Out.Print(text)
 	return err
 }
 
 // fitHunks returns the hunks of a page that fit in room characters of a JSON
 // string, and the index of the next. The first is cut to fit, so paging moves on.
-func fitHunks(comparison report.BookComparison, p finePaging, room int) (hunks string, next int) {
+func fitHunks(comparison report.BookComparison, p call.FinePaging, room int) (hunks string, next int) {
 	var text strings.Builder
 	for next = p.Offset; next < comparison.Len() && (p.Limit == 0 || next-p.Offset < p.Limit); next++ {
 		hunk := comparison.Hunk(next)
 		if next == p.Offset {
-			hunk = p.resume().Rest(hunk)
+			hunk = p.Resume().Rest(hunk)
 		}
 		chars := encodedChars(hunk)
 		if chars <= room {
@@ -120,7 +121,7 @@ func fitHunks(comparison report.BookComparison, p finePaging, room int) (hunks s
 		for hunk = reply.Cut(hunk, room); hunk != "" && encodedChars(hunk) > room; {
 			hunk = reply.Cut(hunk, reply.Chars(hunk)*9/10)
 		}
-		return hunk + p.resume().CutLine(hunk), next + 1
+		return hunk + p.Resume().CutLine(hunk), next + 1
 	}
 	return text.String(), next
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/service"
 	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/files"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
 )
 
 type snapshotDumpAllArgs struct {
@@ -27,7 +28,7 @@ type snapshotDumpArgs struct {
 
 // snapshotDumper exports the snapshots of one book, each known by its index.
 type snapshotDumper struct {
-	*call
+	*call.Call
 	snapshotDumpAllArgs
 	slug      string
 	snapshots []service.SnapshotInfo // oldest first
@@ -36,24 +37,24 @@ type snapshotDumper struct {
 
 const lessThanASnapshot = "Write it to a file, or see what differs with snapshot_diff; checklist with subtree_root exports one section of the live book."
 
-func newSnapshotDumper(c *call, a snapshotDumpAllArgs) (d snapshotDumper, err error) {
-	d = snapshotDumper{call: c, snapshotDumpAllArgs: a, asReply: c.answersInline(a.Inline)}
+func newSnapshotDumper(c *call.Call, a snapshotDumpAllArgs) (d snapshotDumper, err error) {
+	d = snapshotDumper{Call: c, snapshotDumpAllArgs: a, asReply: c.AnswersInline(a.Inline)}
 	if !d.asReply && a.OutputDir == "" {
-		return d, errNoOutputDir
+		return d, call.ErrNoOutputDir
 	}
-	if d.slug, err = c.slug(a.Book); err != nil {
+	if d.slug, err = c.Slug(a.Book); err != nil {
 		return d, err
 	}
-	d.snapshots, err = c.Service.Snapshots(c.ctx, d.slug)
+	d.snapshots, err = c.Service.Snapshots(c.Ctx, d.slug)
 	return d, err
 }
 
-func dumpSnapshot(c *call, a snapshotDumpArgs) error {
+func dumpSnapshot(c *call.Call, a snapshotDumpArgs) error {
 	d, err := newSnapshotDumper(c, a.snapshotDumpAllArgs)
 	if err != nil {
 		return err
 	}
-	info, err := c.Service.FindSnapshot(c.ctx, d.slug, a.Timestamp)
+	info, err := c.Service.FindSnapshot(c.Ctx, d.slug, a.Timestamp)
 	if err != nil {
 		return err
 	}
@@ -62,26 +63,26 @@ func dumpSnapshot(c *call, a snapshotDumpArgs) error {
 		index, d.snapshots = len(d.snapshots), append(d.snapshots, info)
 	}
 	if d.asReply {
-		return c.inline(lessThanASnapshot, func(w io.Writer) error { return d.writeTo(w, index) })
+		return c.Inline(lessThanASnapshot, func(w io.Writer) error { return d.writeTo(w, index) })
 	}
 	path, err := d.save(index)
 	if err != nil {
 		return err
 	}
-	c.out.Print("Snapshot dumped to: " + path)
+	c.Out.Print("Snapshot dumped to: " + path)
 	return nil
 }
 
-func dumpAllSnapshots(c *call, a snapshotDumpAllArgs) error {
+func dumpAllSnapshots(c *call.Call, a snapshotDumpAllArgs) error {
 	d, err := newSnapshotDumper(c, a)
 	switch {
 	case err != nil:
 		return err
 	case len(d.snapshots) == 0:
-		c.out.Print("No snapshots to dump.")
+		c.Out.Print("No snapshots to dump.")
 		return nil
 	case d.asReply:
-		return c.inline("Ask for one at a time, with snapshot_dump; checklist with subtree_root exports one section of the live book.", d.writeAllTo)
+		return c.Inline("Ask for one at a time, with snapshot_dump; checklist with subtree_root exports one section of the live book.", d.writeAllTo)
 	}
 	paths := make([]string, len(d.snapshots))
 	for i := range paths {
@@ -89,10 +90,10 @@ func dumpAllSnapshots(c *call, a snapshotDumpAllArgs) error {
 			return fmt.Errorf("stopped after %d of %d snapshots: %w", i, len(paths), err)
 		}
 	}
-	c.out.Printf("Dumped %d snapshots to: %s\n\n", len(paths), a.OutputDir)
+	c.Out.Printf("Dumped %d snapshots to: %s\n\n", len(paths), a.OutputDir)
 	for i, path := range paths {
-		if !c.out.Item("- " + path + "\n") {
-			c.out.Linef("… %d more in that folder\n", len(paths)-i)
+		if !c.Out.Item("- " + path + "\n") {
+			c.Out.Linef("… %d more in that folder\n", len(paths)-i)
 			break
 		}
 	}
@@ -108,7 +109,7 @@ func (d snapshotDumper) folder(index int) string {
 func snapshotFile(format exchange.Format) string { return "book" + format.Extension() }
 
 func (d snapshotDumper) writeTo(w io.Writer, index int) error {
-	b, err := d.Service.OpenSnapshot(d.ctx, d.slug, d.snapshots[index].At)
+	b, err := d.Service.OpenSnapshot(d.Ctx, d.slug, d.snapshots[index].At)
 	if err != nil {
 		return err
 	}
@@ -132,7 +133,7 @@ func (d snapshotDumper) writeAllTo(w io.Writer) error {
 
 // save writes a snapshot into its folder, and returns the file's path.
 func (d snapshotDumper) save(index int) (string, error) {
-	disk, folder := d.files(), files.Join(d.OutputDir, d.folder(index))
+	disk, folder := d.Disk(), files.Join(d.OutputDir, d.folder(index))
 	switch _, err := disk.Stat(folder); {
 	case err == nil && !d.Overwrite:
 		return "", fault.Conflict.Errorf("%s already exists: pass overwrite: true to replace the dump in it", book.Quote(folder))

@@ -72,11 +72,11 @@ func TestRestoreRecordsWhatItChangesAndCanBeUndone(t *testing.T) {
 func TestRestoreAndUndoKeepAndReportValuesOverALimit(t *testing.T) {
 	c := newGoBook(t)
 	long := strings.Repeat("x", book.MaxBodyBytes+1)
-	c.contains(c.ok("import", `{"content":`+quote(`{"title":"B","nodes":[{"title":"Long","node_type":"content","body":"`+long+`"}]}`)+`}`), "1 node(s) kept whole")
+	c.contains(c.ok("import", `{"content":`+quote(`{"title":"B","nodes":[{"title":"Long","node_type":"content","body":"`+long+`"}]}`)+`}`), "1 node kept whole")
 	c.ok("snapshot_create", `{"label":"long"}`)
 	c.ok("node_update", `{"node_id":"Long","body":"short"}`)
-	c.contains(c.ok("undo", `{"version":4,"dry_run":true}`), "1 node(s) kept whole")
-	c.contains(c.ok("snapshot_restore", `{"timestamp":"long"}`), "1 node(s) kept whole", "- Long — body has 1048577 bytes")
+	c.contains(c.ok("undo", `{"version":4,"dry_run":true}`), "1 node kept whole")
+	c.contains(c.ok("snapshot_restore", `{"timestamp":"long"}`), "1 node kept whole", "- Long — body has 1048577 bytes")
 	if c.node("Long").Body != long {
 		t.Error("the body did not come back whole")
 	}

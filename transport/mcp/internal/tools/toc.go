@@ -2,27 +2,30 @@ package tools
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/briefing"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
 )
 
-func tocTool() Tool {
-	return define("toc", reads|Daily,
+func tocTool() call.Tool {
+	return call.Define("toc", call.Reads|call.Daily,
 		"Show the numbered table of contents. A number such as 2-3 names a node in other tools, until nodes move.", toc)
 }
 
 type tocArgs struct {
-	inBook
+	call.InBook
 	SubtreeRoot     string            `arg:"subtree_root"`
 	Filter          map[string]string `arg:"filter" doc:"Exact property values"`
 	MaxDepth        int               `arg:"max_depth" min:"1" doc:"Counted from the top of the book"`
 	IncludeArchived bool              `arg:"include_archived"`
-	paging
+	call.Paging
 }
 
-func toc(c *call, a tocArgs) error {
-	b, root, err := c.openSubtree(a.Book, a.SubtreeRoot)
+func toc(c *call.Call, a tocArgs) error {
+	b, root, err := c.OpenSubtree(a.Book, a.SubtreeRoot)
 	if err != nil {
 		return err
 	}
@@ -32,38 +35,49 @@ func toc(c *call, a tocArgs) error {
 	}
 	contents := b.Toc(q)
 	if contents.Total == 0 {
-		c.out.Print("No matching nodes.")
+		c.Out.Print("No matching nodes.")
 		if contents.Hidden > 0 {
-			c.out.Linef("%s", briefing.HiddenLine(contents.Hidden))
+			c.Out.Linef("%s", briefing.HiddenLine(contents.Hidden))
 		} else {
-			c.out.Print(cmp.Or(emptyBookHint(b), " Loosen the filter, or use search."))
+			c.Out.Print(cmp.Or(emptyBookHint(c, b), " Loosen the filter, or use search."))
 		}
 		return nil
 	}
-	c.out.Print(briefing.TocHeading(b))
+	c.Out.Print(briefing.TocHeading(b))
 	shown := 0
-	for shown < len(contents.Rows) && c.out.Item(briefing.TocLine(b, contents.Rows[shown])) {
+	for shown < len(contents.Rows) && c.Out.Item(tocLine(c, b, contents.Rows[shown])) {
 		shown++
 	}
 	next := a.Offset + shown
 	switch {
 	case shown < len(contents.Rows):
-		c.out.Printf("… %d more nodes not shown (continue with offset: %d, or narrow with subtree_root / max_depth)\n", contents.Total-next, next)
+		c.Out.Printf("… %d more nodes not shown (continue with offset: %d, or narrow with subtree_root / max_depth)\n", contents.Total-next, next)
 	case shown == 0 && a.Offset > 0:
-		c.notePastTheEnd(a.Offset)
+		render.NotePastTheEnd(c, a.Offset)
 	case contents.More && a.Offset > 0:
-		c.out.Print(briefing.MoreLine(contents.Total - next))
-		c.out.Printf("(continue with offset: %d)\n", next)
+		c.Out.Print(briefing.MoreLine(contents.Total - next))
+		c.Out.Printf("(continue with offset: %d)\n", next)
 	case next < contents.Total:
-		c.out.Print(briefing.MoreLine(contents.Total - next))
+		c.Out.Print(briefing.MoreLine(contents.Total - next))
 	}
-	c.out.Print(briefing.HiddenLine(contents.Hidden))
+	c.Out.Print(briefing.HiddenLine(contents.Hidden))
 	return nil
 }
 
-func emptyBookHint(b *book.Book) string {
+func tocLine(c *call.Call, b *book.Book, v book.Visit) string {
+	line := briefing.TocLine(b, v)
+	if !v.Retired && c.Anchors.Drifted(c.Ctx, v.Node) {
+		return strings.TrimSuffix(line, "\n") + " (drifted)\n"
+	}
+	return line
+}
+
+func emptyBookHint(c *call.Call, b *book.Book) string {
 	if b.Len() > 0 {
 		return ""
+	}
+	if folder := c.Service.FolderOf(c.Ctx, b.Slug()); folder.Missing {
+		return " " + book.OneLine(folder.Name) + " does not exist: check the path, or make it with node_create."
 	}
 	return " The book is empty: add a node with node_create."
 }

@@ -8,22 +8,24 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/service"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/call"
+	"github.com/outlinemcp/outline-mcp/transport/mcp/internal/tools/render"
 )
 
-func undoTool() Tool {
-	return define("undo", ChangesBook|Destructive|Daily,
+func undoTool() call.Tool {
+	return call.Define("undo", call.ChangesBook|call.Daily,
 		"Revert one earlier write of any kind, as a new version. Later edits stay; it is refused if one changed the same field.", undo)
 }
 
 type undoArgs struct {
-	Version int64 `arg:"version,required" min:"1" doc:"From the write's result or book_history"`
+	Version int64 `arg:"version,required" min:"1" doc:"From the write's result"`
 	DryRun  bool  `arg:"dry_run"`
-	nodeWriteArgs
+	call.NodeWriteArgs
 }
 
-func undo(c *call, a undoArgs) error {
+func undo(c *call.Call, a undoArgs) error {
 	var undone service.Undone
-	written, err := c.write(a.at().dry(a.DryRun), func(tx *service.Tx) (err error) {
+	written, err := c.Write(a.At().Dry(a.DryRun), func(tx *service.Tx) (err error) {
 		undone, err = tx.Undo(a.Version)
 		return err
 	})
@@ -33,31 +35,31 @@ func undo(c *call, a undoArgs) error {
 	commit := fmt.Sprintf("version %d (%s%s at %s)", a.Version, cmp.Or(undone.Tool, "edit"), report.By(undone.Author), undone.At)
 	switch {
 	case len(written.Changes) == 0:
-		c.out.Printf("No change: nothing of %s is left to take back.", commit)
-		c.noteLostLinks(written.After, undone.LostLinks)
+		c.Out.Printf("No change: nothing of %s is left to take back.", commit)
+		noteLostLinks(c, written.After, undone.LostLinks)
 		return nil
 	case a.DryRun:
-		c.out.Printf("Dry run: would undo %s with %d change(s):\n", commit, len(written.Changes))
+		c.Out.Printf("Dry run: would undo %s with %s:\n", commit, report.Count(len(written.Changes), "change"))
 	default:
-		c.out.Printf("Undid %s with %d change(s):\n", commit, len(written.Changes))
+		c.Out.Printf("Undid %s with %s:\n", commit, report.Count(len(written.Changes), "change"))
 	}
 	if overLimit := report.OverLimit(written.Changes); overLimit != "" {
-		c.out.Print(overLimit + "\nChanges:\n") // ahead of a list that the reply bound may cut
+		c.Out.Print(overLimit + "\nChanges:\n") // ahead of a list that the reply bound may cut
 	}
-	confirm(c, written.Changes, func(change book.Change) string { return reversal(written, change) })
-	c.noteLostLinks(written.After, undone.LostLinks)
+	render.Confirm(c, written.Changes, func(change book.Change) string { return reversal(written, change) })
+	noteLostLinks(c, written.After, undone.LostLinks)
 	if a.DryRun {
-		c.out.Linef("Nothing changed.")
+		c.Out.Linef("Nothing changed.")
 	}
 	return nil
 }
 
-func (c *call) noteLostLinks(b *book.Book, lost []service.LostLink) {
+func noteLostLinks(c *call.Call, b *book.Book, lost []service.LostLink) {
 	if len(lost) == 0 {
 		return
 	}
-	c.out.Linef("%s left out, as the target was removed later (undo that removal first to keep them):\n", plural(len(lost), "link"))
-	confirm(c, lost, func(l service.LostLink) string {
+	c.Out.Linef("%s left out, as the target was removed later (undo that removal first to keep them):\n", report.Count(len(lost), "link"))
+	render.Confirm(c, lost, func(l service.LostLink) string {
 		return fmt.Sprintf("- %s —%s→ %s", report.Endpoint(b, l.From), l.Rel, l.Target)
 	})
 }
@@ -73,5 +75,5 @@ func reversal(written service.Written, change book.Change) string {
 	}
 	fields := fieldsOf(written.After, service.Event{Entry: service.Entry{Change: change}, Earlier: written.Before, Later: written.After})
 	return "- revert " + report.Endpoint(written.After, change.Node) + "\n" +
-		strings.TrimSuffix(indentLines("  ", shortened(fields, briefChars, seeNodeHistory)), "\n")
+		strings.TrimSuffix(render.IndentLines("  ", render.Shortened(fields, briefChars, seeNodeHistory)), "\n")
 }

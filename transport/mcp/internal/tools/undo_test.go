@@ -76,7 +76,7 @@ func TestUndoSaysWhatItDoesAndKeepsLaterEdits(t *testing.T) {
 	c.ok("node_update", `{"node_id":"1-1","title":"Names","by":"lee"}`)
 	c.wait(time.Minute)
 	c.ok("node_update", `{"node_id":"1-1","body":"Later."}`)
-	const what = " version 3 (node_update by lee at 2026-03-01T09:00:00.000Z) with 1 change(s):\n- revert 1-1. Naming (id: $id(1-1))\n  Title: \"Names\" → \"Naming\"\n"
+	const what = " version 3 (node_update by lee at 2026-03-01T09:00:00.000Z) with 1 change:\n- revert 1-1. Naming (id: $id(1-1))\n  Title: \"Names\" → \"Naming\"\n"
 	c.equal(c.ok("undo", `{"version":"3","dry_run":"true"}`), "Dry run: would undo"+what+"Nothing changed.\n(book: go, version: 4)")
 	c.refused("undo", `{"version":3,"if_version":3}`, "changed in version 4")
 	c.equal(c.ok("undo", `{"version":3}`), "Undid"+what+"(book: go, version: 5)")

@@ -9,6 +9,8 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/renderer"
 	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/outlinemcp/outline-mcp/core/mdimport"
 )
 
 // harmless reports whether a destination is relative, or http, https or mailto.
@@ -38,16 +40,52 @@ func openLink(class, destination, title string) string {
 	return tag + ` rel="nofollow noreferrer">`
 }
 
-func renderLink(w io.Writer, source []byte, n ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
-	link := n.(*ast.Link)
-	destination := link.Destination.Value(source)
+// Links gives the address of the page that a reference in a text means, or "" if there is none.
+type Links func(mdimport.Reference) string
+
+// tags returns what goes around the text of a link to a destination.
+func (r inert) tags(class, destination, title string) (open, closing string) {
+	ref, relative := mdimport.RelativeReference(destination)
 	switch {
-	case !harmless(destination):
-		return ast.WalkContinue, nil
-	case entering:
-		return write(w, ast.WalkContinue, openLink("", destination, link.Title.Value(source)))
+	case strings.HasPrefix(destination, "outline:"):
+		return r.referenceTags(mdimport.Reference{Path: destination, Wiki: true})
+	case !harmless(destination) || strings.Trim(destination, "#") == "":
+		return "", ""
+	case relative && !strings.HasPrefix(destination, "/ui/"):
+		return r.referenceTags(ref)
 	}
-	return write(w, ast.WalkContinue, "</a>")
+	return openLink(class, destination, title), "</a>"
+}
+
+func (r inert) referenceTags(ref mdimport.Reference) (open, closing string) {
+	if id := r.headings.byKey[mdimport.AnchorKey(ref.Heading)]; id != "" && ref.Path == "" {
+		return `<a href="#` + escape(id) + `">`, "</a>"
+	}
+	if address := r.links(ref); address != "" {
+		return `<a href="` + escape(address) + `">`, "</a>"
+	}
+	return `<span class="unresolved" title="Not in this book: ` + escape(cmp.Or(ref.Path, "#"+ref.Heading)) + `">`, "</span>"
+}
+
+func (r inert) renderLink(w io.Writer, source []byte, n ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+	link := n.(*ast.Link)
+	open, closing := r.tags("", link.Destination.Value(source), link.Title.Value(source))
+	if entering {
+		return write(w, ast.WalkContinue, open)
+	}
+	return write(w, ast.WalkContinue, closing)
+}
+
+func (r inert) renderWikilink(w io.Writer, source []byte, n ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+	if !entering {
+		return ast.WalkContinue, nil
+	}
+	link := n.(*inline)
+	if insideLink(n, source) {
+		return write(w, ast.WalkContinue, escape(link.label))
+	}
+	open, closing := r.referenceTags(mdimport.WikiReference(link.target))
+	return write(w, ast.WalkContinue, open, escape(link.label), closing)
 }
 
 func renderAutoLink(w io.Writer, source []byte, n ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
@@ -62,7 +100,7 @@ func renderAutoLink(w io.Writer, source []byte, n ast.Node, entering bool, _ ren
 	return write(w, ast.WalkSkipChildren, openLink("", destination, ""), label, "</a>")
 }
 
-func renderImage(w io.Writer, source []byte, n ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+func (r inert) renderImage(w io.Writer, source []byte, n ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
 	if !entering {
 		return ast.WalkContinue, nil
 	}
@@ -71,7 +109,8 @@ func renderImage(w io.Writer, source []byte, n ast.Node, entering bool, _ render
 	if !harmless(destination) || insideLink(n, source) {
 		return write(w, ast.WalkSkipChildren, label)
 	}
-	return write(w, ast.WalkSkipChildren, openLink("image", destination, image.Title.Value(source)), label, "</a>")
+	open, closing := r.tags("image", destination, image.Title.Value(source))
+	return write(w, ast.WalkSkipChildren, open, label, closing)
 }
 
 // insideLink finds the badge pattern, [![alt](image)](page): HTML cannot nest links.

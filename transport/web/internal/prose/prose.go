@@ -12,47 +12,84 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
+	footnotes "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/renderer"
 	"github.com/yuin/goldmark/v2/renderer/html"
 	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/outlinemcp/outline-mcp/core/mdlimit"
 )
 
 const (
 	maxSourceBytes = 1 << 20
+	// Each line and each mark may cost the parser some hundred bytes.
+	maxMarkup = 100_000
+	// Bodies over this size are formatted one at a time.
+	largeSourceBytes = 64 << 10
 	// A link definition used many times multiplies the text, so the result has a bound too.
 	maxHTMLBytes = 16 << 20
 )
 
 var errTooLarge = errors.New("the rendered body is too large")
 
-var markdownParser = sync.OnceValue(func() parser.Parser {
-	return parser.New(parser.WithExtensions(
-		extension.NewTableParser(), extension.NewStrikethroughParser(),
-		extension.NewTaskListItemParser(), extension.NewFootnoteParser(),
-	))
-})
+var formattingLarge sync.Mutex
 
-var htmlRenderer = sync.OnceValue(func() html.Renderer {
-	return html.New(html.WithExtensions(
-		extension.NewTableHTMLRenderer(), extension.NewStrikethroughHTMLRenderer(),
-		extension.NewTaskListItemHTMLRenderer(), extension.NewFootnoteHTMLRenderer(),
-		inert{},
-	))
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	return parser.New(
+		parser.WithExtensions(
+			extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewLinkifyParser(),
+			extension.NewTaskListItemParser(), extension.NewFootnoteParser(),
+		),
+		// Ahead of links, which have priority 200, and of every block.
+		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](bracketParser{}, 199), util.Prioritized[parser.InlineParser](markParser{}, 500)),
+		parser.WithBlockParsers(util.Prioritized[parser.BlockParser](verbatimParser{}, 99), util.Prioritized[parser.BlockParser](admonitionParser{}, 99)),
+	)
 })
 
 // Render returns body as HTML. It reports false for one that is too large to
 // format, which the caller shows as plain text.
-func Render(body string) (template.HTML, bool) {
-	if len(body) > maxSourceBytes || ragged(body) {
+func Render(body string, links Links) (template.HTML, bool) {
+	return format(body, links, func(document ast.Node) ast.Node { return document })
+}
+
+// format renders the part of a text that choose picks.
+func format(body string, links Links, choose func(document ast.Node) ast.Node) (template.HTML, bool) {
+	if tooCostly(body) {
 		return "", false
+	}
+	if len(body) > largeSourceBytes {
+		formattingLarge.Lock()
+		defer formattingLarge.Unlock()
 	}
 	source := []byte(body)
 	var out boundedWriter
-	if err := htmlRenderer().Render(&out, source, markdownParser().Parse(source)); err != nil || out.full {
+	document := markdownParser().Parse(source)
+	usedLabels := sync.OnceValue(func() map[string]bool {
+		used, _ := labelsIn(body)
+		return used
+	})
+	formatter := html.New(html.WithExtensions(
+		extension.NewTableHTMLRenderer(), extension.NewStrikethroughHTMLRenderer(),
+		extension.NewTaskListItemHTMLRenderer(), extension.NewFootnoteHTMLRenderer(),
+		inert{links, headingsOf(document, source), usedLabels},
+	))
+	if err := formatter.Render(&out, source, choose(document)); err != nil || out.full {
 		return "", false
 	}
 	return template.HTML(out.text.String()), true // inert has escaped all that the author wrote
+}
+
+// tooCostly reports whether parsing a text would take too much time or memory.
+func tooCostly(text string) bool {
+	return len(text) > maxSourceBytes || markupIn(text) > maxMarkup || ragged(text) || mdlimit.TooDeep(text)
+}
+
+func markupIn(text string) (marks int) {
+	for _, mark := range "\n*_[]<>`|~=" {
+		marks += strings.Count(text, string(mark))
+	}
+	return marks
 }
 
 // ragged reports whether body may hold tables with far more cells than it has
@@ -85,16 +122,26 @@ func (w *boundedWriter) Write(p []byte) (int, error) {
 }
 
 // inert replaces the renderers of the nodes that could reach beyond the page.
-type inert struct{}
+type inert struct {
+	links      Links
+	headings   headings
+	usedLabels func() map[string]bool
+}
 
-func (inert) RendererOptions(*html.Config) []html.Option {
+func (r inert) RendererOptions(*html.Config) []html.Option {
 	return []html.Option{html.WithNodeRenderers(map[ast.NodeKind]html.NodeRenderer{
-		ast.KindHeading:   html.NodeRendererFunc(renderHeading),
-		ast.KindLink:      html.NodeRendererFunc(renderLink),
-		ast.KindAutoLink:  html.NodeRendererFunc(renderAutoLink),
-		ast.KindImage:     html.NodeRendererFunc(renderImage),
-		ast.KindRawHTML:   html.NodeRendererFunc(renderRawHTML),
-		ast.KindHTMLBlock: html.NodeRendererFunc(renderHTMLBlock),
+		ast.KindHeading:                  html.NodeRendererFunc(r.renderHeading),
+		ast.KindLink:                     html.NodeRendererFunc(r.renderLink),
+		ast.KindAutoLink:                 html.NodeRendererFunc(renderAutoLink),
+		ast.KindImage:                    html.NodeRendererFunc(r.renderImage),
+		kindWikilink:                     html.NodeRendererFunc(r.renderWikilink),
+		kindCallout:                      html.NodeRendererFunc(renderCallout),
+		kindMark:                         html.NodeRendererFunc(renderMark),
+		kindAdmonition:                   html.NodeRendererFunc(renderAdmonition),
+		ast.KindLinkReferenceDefinition:  html.NodeRendererFunc(r.renderDefinition),
+		footnotes.KindFootnoteDefinition: html.NodeRendererFunc(r.renderFootnote),
+		ast.KindRawHTML:                  html.NodeRendererFunc(renderRawHTML),
+		ast.KindHTMLBlock:                html.NodeRendererFunc(renderHTMLBlock),
 	})}
 }
 
@@ -117,8 +164,15 @@ func renderRawHTML(w io.Writer, source []byte, n ast.Node, entering bool, _ rend
 	if !entering {
 		return ast.WalkContinue, nil
 	}
-	return write(w, ast.WalkSkipChildren, escape(n.(*ast.RawHTML).Value.Str(source)))
+	tag := n.(*ast.RawHTML).Value.Str(source)
+	if isLineBreak(tag) {
+		return write(w, ast.WalkSkipChildren, "<br>")
+	}
+	return write(w, ast.WalkSkipChildren, escape(tag))
 }
+
+// isLineBreak knows the one tag that is honoured, since a table's cell has no other way to break a line.
+func isLineBreak(tag string) bool { return strings.EqualFold(strings.Trim(tag, "</ >"), "br") }
 
 func renderHTMLBlock(w io.Writer, source []byte, n ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
 	if !entering {
@@ -126,55 +180,4 @@ func renderHTMLBlock(w io.Writer, source []byte, n ast.Node, entering bool, _ re
 	}
 	text := strings.TrimRight(n.(*ast.HTMLBlock).Value.Str(source), "\r\n")
 	return write(w, ast.WalkSkipChildren, `<p class="raw">`, escape(text), "</p>\n")
-}
-
-// plainText returns the words of a node without their markup.
-func plainText(root ast.Node, source []byte) string {
-	var text strings.Builder
-	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the walker never fails
-		if !entering {
-			if _, block := n.(ast.BlockNode); block && n != root {
-				text.WriteByte(' ')
-			}
-			return ast.WalkContinue, nil
-		}
-		switch n := n.(type) {
-		case *ast.Text:
-			text.WriteString(n.Value.Value(source))
-			if n.SoftLineBreak() || n.HardLineBreak() {
-				text.WriteByte(' ')
-			}
-		case *ast.CodeSpan:
-			text.WriteString(n.Value.Value(source))
-		case *ast.AutoLink:
-			text.WriteString(n.Label.Value(source))
-		case *ast.RawHTML:
-			text.WriteString(n.Value.Str(source))
-		case *ast.HTMLBlock:
-			text.WriteString(n.Value.Str(source))
-		case *ast.CodeBlock:
-			text.WriteString(n.Value.Str(source))
-		}
-		return ast.WalkContinue, nil
-	})
-	return text.String()
-}
-
-// Excerpt returns the first words of body as plain text, at most width characters of them.
-func Excerpt(body string, width int) string {
-	const bytesPerChar = 8 // room for wide characters and markup
-	text := strings.ToValidUTF8(body[:min(len(body), bytesPerChar*width)], "")
-	whole := len(text) == len(body)
-	if source := []byte(text); !ragged(text) {
-		text = plainText(markdownParser().Parse(source), source)
-	}
-	chars := []rune(strings.Join(strings.Fields(text), " "))
-	if len(chars) < width && whole {
-		return string(chars)
-	}
-	text = string(chars[:min(len(chars), width-1)])
-	if space := strings.LastIndexByte(text, ' '); space > len(text)*3/4 {
-		text = text[:space]
-	}
-	return strings.TrimRight(text, ".,;: ") + "…"
 }

@@ -1,0 +1,9 @@
+package postgres
+
+import (
+	"testing"
+
+	"github.com/outlinemcp/outline-mcp/core/storetest"
+)
+
+func TestAccessConformance(t *testing.T) { storetest.RunAccess(t, open(t, newDatabase(t))) }

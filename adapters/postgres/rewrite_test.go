@@ -1,0 +1,12 @@
+package postgres
+
+import (
+	"testing"
+
+	"github.com/outlinemcp/outline-mcp/core/service"
+	"github.com/outlinemcp/outline-mcp/core/storetest"
+)
+
+func TestRewriterConformance(t *testing.T) {
+	storetest.RunRewriter(t, func(t *testing.T) service.Store { return open(t, newDatabase(t)) })
+}

@@ -1,0 +1,90 @@
+package code
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/textdiff"
+)
+
+// Explanation says how an anchor's code changed, and whether that matters to its note.
+type Explanation struct {
+	Finding
+	// Suspect has the names, numbers and strings that the note mentions and the change took away.
+	Suspect []string
+	// Changes are the commits that altered the code, newest first.
+	Changes []Commit
+	// NoOldText says that git does not have the text that was anchored, so that
+	// Diff gives today's.
+	NoOldText bool
+	// File and Line are where the code is now. Line is 0 if it is gone.
+	File string
+	Line int
+
+	lines []textdiff.Line
+	// unjudged says that there was no earlier text in which to look for Suspect words.
+	unjudged bool
+}
+
+// Explain checks an anchor of a note, and finds out what changed if it has drifted.
+func (a *Anchors) Explain(ctx context.Context, n *book.Node, anchor book.Anchor) Explanation {
+	if a == nil {
+		return Explanation{Finding: a.Check(ctx, anchor)}
+	}
+	l, end := a.begin(ctx)
+	defer end()
+	return l.explain(ctx, n, anchor, "")
+}
+
+// explain takes the Suspect words from the commit base, unless that is "", if git lacks the anchored text.
+func (l *look) explain(ctx context.Context, n *book.Node, anchor book.Anchor, base string) Explanation {
+	s := l.subjectOf(anchor)
+	e := Explanation{Finding: l.check(ctx, anchor), File: s.file}
+	if e.State == Unknown || e.State == Fresh && e.MovedTo == "" {
+		return e
+	}
+	at := l.placeOf(s, e.Finding)
+	now := l.dissectAt(ctx, WorkingTree, at.file).Excerpts[at.name]
+	e.File, e.Line = at.file, now.FirstLine
+	if e.State == Fresh {
+		return e
+	}
+	// Without the old text, all that is known of it is its name.
+	old := Excerpt{Code: lastName(s.name)}
+	if found := l.trace(ctx, s, at); found != nil {
+		old = l.dissectAt(ctx, found.commit, found.file).Excerpts[found.name]
+		e.Changes, e.lines = found.changes, diffLines(old, now)
+	} else {
+		e.NoOldText, e.lines = true, plainLines(now)
+		earlier := l.firstCodeAt(ctx, base, at, s.place)
+		old.Code, e.unjudged = cmp.Or(earlier, old.Code), earlier == ""
+	}
+	// What a likely candidate still has is not gone.
+	for _, p := range e.likely {
+		now.Code += "\n" + l.dissectAt(ctx, WorkingTree, p.file).Excerpts[p.name].Code
+	}
+	e.Suspect = suspectWords(mentionsIn(noteText(n)), old.Code, now.Code)
+	return e
+}
+
+// firstCodeAt returns the code at the first of the places that a commit has, or "".
+func (l *look) firstCodeAt(ctx context.Context, commit string, places ...place) string {
+	if commit == "" {
+		return ""
+	}
+	for _, p := range places {
+		if code := l.dissectAt(ctx, commit, p.file).Excerpts[p.name].Code; code != "" {
+			return code
+		}
+	}
+	return ""
+}
+
+// placeOf returns where an anchor's code is now, or else where it was.
+func (a *Anchors) placeOf(s subject, f Finding) place {
+	file, name := a.split(cmp.Or(f.MovedTo, s.Target))
+	return place{file, name}
+}
+
+func noteText(n *book.Node) string { return n.Title + "\n" + n.Body }
