@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -19,21 +18,15 @@ type vocabulary struct {
 }
 
 var (
-	wordPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[\pL_][\pL\pN_]*|\d\w*(?:\.\d\w*)*`)
-	})
-	stringPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`\n]*`")
-	})
+	wordPattern   = regexp.MustCompile(`[\pL_][\pL\pN_]*|\d\w*(?:\.\d\w*)*`)
+	stringPattern = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`\n]*`")
 	// prosePattern finds a list's numbering, which is no mention, and the commas of "30,000".
-	prosePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[ \t]*\d+[.)] |\b\d{1,3}(?:,\d{3})+\b`)
-	})
+	prosePattern = regexp.MustCompile(`(?m)^[ \t]*\d+[.)] |\b\d{1,3}(?:,\d{3})+\b`)
 )
 
 func lex(text string) vocabulary {
 	v := vocabulary{map[string]int{}, map[string]int{}, map[string]int{}, map[string]string{}}
-	for _, word := range wordPattern().FindAllString(text, -1) {
+	for _, word := range wordPattern.FindAllString(text, -1) {
 		if word[0] < '0' || word[0] > '9' {
 			v.names[word]++
 			continue
@@ -42,7 +35,7 @@ func lex(text string) vocabulary {
 		v.numbers[value]++
 		v.spelled[value] = word
 	}
-	for _, quoted := range stringPattern().FindAllString(text, -1) {
+	for _, quoted := range stringPattern.FindAllString(text, -1) {
 		v.strings[quoted[1:len(quoted)-1]]++
 	}
 	return v
@@ -68,11 +61,9 @@ func numberValue(word string) string {
 }
 
 // everydayWords are as much prose as code, so a note mentions them only in backticks.
-var everydayWords = sync.OnceValue(func() []string {
-	return strings.Fields(`a all an and any are as at be but by call case code const data do does each else end err error file
+var everydayWords = strings.Fields(`a all an and any are as at be but by call case code const data do does each else end err error file
 	first for from func function get has if in is it its item key last len let list name new next nil no none not null of ok on one
 	or out path res result return self set string text that the then this time to type use value var void when where while with`)
-})
 
 // numberWords are how prose writes 2 to 12. "One" is too seldom a number.
 const numberWords = "two three four five six seven eight nine ten eleven twelve"
@@ -86,7 +77,7 @@ type mentions struct {
 }
 
 func mentionsIn(text string) mentions {
-	plain := prosePattern().ReplaceAllStringFunc(text, func(found string) string {
+	plain := prosePattern.ReplaceAllStringFunc(text, func(found string) string {
 		if strings.HasSuffix(found, " ") {
 			return ""
 		}
@@ -122,12 +113,12 @@ func isEveryday(name string) bool {
 	if len(name) > 1 && name == strings.ToUpper(name) {
 		return false
 	}
-	return len(name) == 1 || slices.Contains(everydayWords(), strings.ToLower(name))
+	return len(name) == 1 || slices.Contains(everydayWords, strings.ToLower(name))
 }
 
 // quotes reports whether the note holds the content of a string, and not as part of a longer word.
 func (m mentions) quotes(content string) bool {
-	if wordPattern().FindString(content) == content {
+	if wordPattern.FindString(content) == content {
 		return content != "" && m.exactly(content)
 	}
 	return strings.ContainsFunc(content, isWordRune) && len(content) >= 3 && holdsWhole(m.text, content)
