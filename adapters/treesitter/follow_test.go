@@ -162,6 +162,51 @@ func TestTheHistoryTellsMovedCodeFromStrangers(t *testing.T) {
 	}
 }
 
+func TestInASweepingChangeANameAloneIsNotFollowed(t *testing.T) {
+	const origin, far = "store/net/net.go", "web/jobs/jobs.go"
+	// sweep also changes 40 other files, as a squashed branch does.
+	sweep := func(round int, e edit) edit {
+		for i := range 40 {
+			e[fmt.Sprintf("other/f%d.go", i)] = fmt.Sprintf("%sconst n%d = %d\n", goHead, i, round)
+		}
+		return e
+	}
+	for name, c := range map[string]struct {
+		commits []edit
+		want    string
+	}{
+		"a stranger":                 {[]edit{sweep(1, edit{origin: goHead, far: goHead + otherRetry})}, "missing " + far + "#Retry"},
+		"a stranger just afterwards": {[]edit{{origin: goHead}, sweep(1, edit{far: goHead + otherRetry})}, "missing " + far + "#Retry"},
+		"a stranger after a move": {
+			[]edit{{origin: goHead, "b/b.go": goHead + retry}, nil, nil, nil, sweep(1, edit{"b/b.go": "", far: goHead + otherRetry})}, "missing " + far + "#Retry",
+		},
+		"similar code":                {[]edit{sweep(1, edit{origin: goHead, far: goHead + retryFive})}, "changed " + far + "#Retry"},
+		"rewritten nearby":            {[]edit{sweep(1, edit{origin: goHead, "store/net/again/x.go": goHead + otherRetry})}, "changed store/net/again/x.go#Retry"},
+		"rewritten with its file":     {[]edit{sweep(1, edit{origin: "", "web/jobs/net.go": goHead + otherRetry})}, "changed web/jobs/net.go#Retry"},
+		"moved, later rewritten":      {[]edit{sweep(1, edit{origin: goHead, far: goHead + retry}), {far: goHead + otherRetry}}, "changed " + far + "#Retry"},
+		"rewritten in a small change": {[]edit{{origin: goHead, far: goHead + otherRetry}}, "changed " + far + "#Retry"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := newHistory(t, sweep(0, edit{origin: goHead + retry}))
+			anchor := p.anchor(origin + "#Retry")
+			expect := func(when string) {
+				if got := describe(p.check(anchor)); got != c.want {
+					t.Errorf("%s: got %q, want %q", when, got, c.want)
+				}
+			}
+			last := len(c.commits) - 1
+			for _, e := range c.commits[:last] {
+				p.commit("Edit", e)
+			}
+			p.apply(c.commits[last])
+			expect("before the last commit")
+			p.commit("Edit", nil)
+			expect("after it")
+		})
+	}
+}
+
 func TestAShortDeclarationIsRenamedOnlyInOneChange(t *testing.T) {
 	p := newHistory(t, edit{"a.go": goHead + "const limit = 3\nconst depth = 7\n"})
 	limit, depth := p.anchor("a.go#limit"), p.anchor("a.go#depth")

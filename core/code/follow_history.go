@@ -71,38 +71,9 @@ func (h *search) holdingOldText(ctx context.Context) []string {
 // lastWords returns the words of the code as it was last seen, but for its own name.
 func (h *search) lastWords(ctx context.Context) map[string]bool {
 	if h.last.words == nil {
-		h.last.words = wordsOf(h.dissectAt(ctx, h.last.commit, h.file).Excerpts[h.name].Code, h.name)
+		h.last.words = h.wordsAt(ctx, h.last.commit, h.place)
 	}
 	return h.last.words
-}
-
-func wordsOf(source, name string) map[string]bool {
-	words, own := map[string]bool{}, lex(name).names
-	for word := range lex(source).names {
-		if own[word] == 0 {
-			words[word] = true
-		}
-	}
-	return words
-}
-
-// resembles reports whether the code at a place and the lost code have most of their telling words in common.
-func (h *search) resembles(ctx context.Context, p place) bool {
-	const leastShared = 3
-	old, now := h.lastWords(ctx), wordsOf(h.dissectAt(ctx, WorkingTree, p.file).Excerpts[p.name].Code, p.name)
-	shared, total := 0, 0
-	for _, words := range []map[string]bool{old, now} {
-		for word := range words {
-			if isEveryday(word) {
-				continue
-			}
-			total++
-			if old[word] && now[word] {
-				shared++
-			}
-		}
-	}
-	return shared >= 2*leastShared && 2*shared > total
 }
 
 // isSuccessor reports whether the one declaration or file with the lost one's name
@@ -114,12 +85,21 @@ func (h *search) isSuccessor(ctx context.Context, p place) bool {
 	case h.wasThere(ctx, p):
 		return h.resembles(ctx, p) && h.isLaterCopy(ctx, p)
 	}
-	beside := path.Dir(p.file) == path.Dir(h.file)
-	return h.cameAsItWent(ctx, p) || beside && h.resembles(ctx, p) || h.cameSoonAfter(ctx, p) || h.descends(ctx, p)
+	if path.Dir(p.file) == path.Dir(h.file) && h.resembles(ctx, p) {
+		return true
+	}
+	if arrival, soon := h.arrivalAfterRemoval(ctx, p); soon {
+		return !h.isChanceNamesake(ctx, version{h.last.commit, h.place}, version{arrival, p})
+	}
+	return h.descends(ctx, p)
 }
 
-// cameSoonAfter reports whether a place was filled within a few commits of the lost code's removal.
-func (h *search) cameSoonAfter(ctx context.Context, p place) bool {
+// arrivalAfterRemoval returns the commit that filled a place, if that is the one
+// that removed the lost code, or one of the next few.
+func (h *search) arrivalAfterRemoval(ctx context.Context, p place) (commit string, soon bool) {
+	if h.cameAsItWent(ctx, p) {
+		return h.last.removedIn, true
+	}
 	const fewCommits = 3
 	filled := func(commit string) bool { return h.in(h.printsAt(ctx, commit, p.file), p.name) != "" }
 	for arrival := range h.changes(ctx, WorkingTree, p.file, h.mostCommits) {
@@ -128,12 +108,12 @@ func (h *search) cameSoonAfter(ctx context.Context, p place) bool {
 		}
 		for commit := range h.changes(ctx, arrival.ID, h.file, fewCommits) {
 			if commit.ID == h.last.removedIn {
-				return true
+				return arrival.ID, true
 			}
 		}
 		break
 	}
-	return false
+	return "", false
 }
 
 // cameAsItWent reports whether the change that removed the lost code has something at a place.
@@ -143,7 +123,7 @@ func (h *search) cameAsItWent(ctx context.Context, p place) bool {
 
 // descends reports whether a chain of moves and edits leads from the lost code to a place.
 func (h *search) descends(ctx context.Context, p place) bool {
-	t := tracer{h.look, h.subject, h.mostCommits}
+	t := tracer{look: h.look, sought: h.subject, mostCommits: h.mostCommits, doubtsNames: true}
 	t.sought.Fingerprint = h.last.fingerprint
 	return t.traceFrom(ctx, WorkingTree, p, mostMoves) != nil
 }

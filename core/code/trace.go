@@ -21,7 +21,7 @@ const mostMoves = 5
 // trace searches the history for the text with an anchor's fingerprint, from
 // where the code is now. It returns nil if git does not have it.
 func (l *look) trace(ctx context.Context, s subject, now place) *trail {
-	t := tracer{l, s, allCommits}
+	t := tracer{look: l, sought: s, mostCommits: allCommits}
 	found := t.traceFrom(ctx, WorkingTree, now, mostMoves)
 	if found == nil && now != s.place {
 		return t.traceFrom(ctx, WorkingTree, s.place, mostMoves)
@@ -34,6 +34,8 @@ type tracer struct {
 	*look
 	sought      subject
 	mostCommits int
+	// doubtsNames ends a trail at a namesake that may be one by chance.
+	doubtsNames bool
 }
 
 func (t tracer) traceFrom(ctx context.Context, from string, at place, moves int) *trail {
@@ -69,6 +71,9 @@ func (t tracer) traceFrom(ctx context.Context, from string, at place, moves int)
 func (t tracer) traceArrival(ctx context.Context, commit Commit, at place, moves int) *trail {
 	s, parent := t.sought, commit.Parents[0]
 	for _, from := range t.departures(ctx, s, commit, at) {
+		if t.doubtsNames && t.isChanceNamesake(ctx, version{parent, from}, version{commit.ID, at}) {
+			continue
+		}
 		found := &trail{commit: parent, place: from}
 		prints := t.printsAt(ctx, parent, from.file)
 		if !s.is(prints, from.name, s.Fingerprint) {

@@ -6,16 +6,18 @@ import (
 	"go/scanner"
 	"go/token"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode"
 )
 
 // declaration is a top-level one as Go's own parser sees it, so that the verdict
 // does not rest on the code that is measured.
 type declaration struct {
 	file, name string
-	// words are its names and literals.
+	// words are those of its names and literals, but for its own name.
 	words map[string]bool
 }
 
@@ -51,7 +53,9 @@ func declarationsIn(file string, source []byte) (found []declaration) {
 	}
 	add := func(name string, node ast.Node) {
 		if name != "_" && name != "init" {
-			found = append(found, declaration{file, name, wordsOf(source[node.Pos()-parsed.FileStart : node.End()-parsed.FileStart])})
+			words := wordsOf(source[node.Pos()-parsed.FileStart : node.End()-parsed.FileStart])
+			delete(words, name)
+			found = append(found, declaration{file, name, words})
 		}
 	}
 	ast.Inspect(parsed, func(node ast.Node) bool {
@@ -90,15 +94,23 @@ func wordsOf(source []byte) map[string]bool {
 	s.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
 	words := map[string]bool{}
 	for _, kind, text := s.Scan(); kind != token.EOF; _, kind, text = s.Scan() {
-		if kind.IsLiteral() {
-			words[text] = true
+		if !kind.IsLiteral() {
+			continue
+		}
+		for word := range strings.FieldsFuncSeq(text, isSeparator) {
+			words[word] = true
 		}
 	}
 	return words
 }
 
+func isSeparator(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
 // likeness is the share of their words that two declarations have in common.
 func likeness(a, b declaration) float64 {
+	if maps.Equal(a.words, b.words) {
+		return 1
+	}
 	shared := 0
 	for word := range a.words {
 		if b.words[word] {

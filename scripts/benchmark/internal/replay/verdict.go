@@ -5,6 +5,7 @@ import (
 	"io"
 	"path"
 	"slices"
+	"strings"
 	"text/tabwriter"
 )
 
@@ -96,7 +97,8 @@ func (h history) isRightPlace(d declaration, target string) bool {
 
 // became reports whether a declaration of the latest commit is one that left its
 // file. It must be new. If it came in the commit that removed the other, it needs
-// the name or half of the words. Otherwise it needs nearly all of the words, or
+// half of the words, or the name and the same package or one below it: a large
+// commit has namesakes by chance. Otherwise it needs nearly all of the words, or
 // half of them and the same folder.
 func (h history) became(d, to declaration) bool {
 	before, after := h.lifetimes[d.file][d.name], h.lifetimes[to.file][to.name]
@@ -105,7 +107,8 @@ func (h history) became(d, to declaration) bool {
 	case has(h.early, to.target()):
 		return false
 	case before.removed == after.added:
-		return d.name == to.name || alike >= 0.5
+		below := strings.HasPrefix(to.file, path.Dir(d.file)+"/")
+		return alike >= 0.5 || d.name == to.name && below
 	}
 	return alike >= 0.9 || alike >= 0.5 && path.Dir(d.file) == path.Dir(to.file)
 }
