@@ -71,6 +71,28 @@ func (s *Service) Past(ctx context.Context, slug string, id book.ID) iter.Seq2[*
 	}
 }
 
+// mostSkimmed bounds a search of the history for what stores do not index.
+const mostSkimmed = 10_000
+
+// skim shows visit the first entries of q without their texts, and reports whether there were more.
+func (s *Service) skim(ctx context.Context, slug string, q HistoryQuery, visit func(offset int, entry Entry)) (cut bool, err error) {
+	const atOnce = 1000
+	q.Offset, q.Limit, q.MaxBytes, q.PlacesOnly = 0, atOnce, 0, true
+	for ; q.Offset < mostSkimmed; q.Offset += atOnce {
+		page, err := s.History(ctx, slug, q)
+		if err != nil {
+			return false, err
+		}
+		for i, entry := range page.Entries {
+			visit(q.Offset+i, entry)
+		}
+		if q.Offset+atOnce >= page.Total {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
 // saysNothing reports whether a change was read for its places, and the node kept its own.
 func saysNothing(c book.Change) bool { return c.Node != book.Root && c.Latest() == nil }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // MostSearchedByAuthor bounds the entries that TimelineBy looks through.
-const MostSearchedByAuthor = 10_000
+const MostSearchedByAuthor = mostSkimmed
 
 // TimelineBy is Timeline for the entries whose author's name holds a text, in
 // any letter case. Stores do not index authors, so it looks through the first
@@ -42,26 +42,15 @@ func (s *Service) TimelineBy(ctx context.Context, b *book.Book, q HistoryQuery, 
 	return events, len(offsets), cut, s.placeMoves(ctx, b, events)
 }
 
-// offsetsBy returns the offsets in q of an author's entries, without reading their texts.
+// offsetsBy returns the offsets in q of an author's entries.
 func (s *Service) offsetsBy(ctx context.Context, slug string, q HistoryQuery, author string) (offsets []int, cut bool, err error) {
-	const atOnce = 1000
-	q.Offset, q.Limit, q.MaxBytes, q.PlacesOnly = 0, atOnce, 0, true
-	for ; q.Offset < MostSearchedByAuthor; q.Offset += atOnce {
-		page, err := s.History(ctx, slug, q)
-		if err != nil {
-			return nil, false, err
+	cut, err = s.skim(ctx, slug, q, func(offset int, entry Entry) {
+		// Whoever moved a book in did not make the changes of its version 1.
+		if entry.Version > 1 && strings.Contains(strings.ToLower(entry.Author), author) {
+			offsets = append(offsets, offset)
 		}
-		for i, entry := range page.Entries {
-			// Whoever moved a book in did not make the changes of its version 1.
-			if entry.Version > 1 && strings.Contains(strings.ToLower(entry.Author), author) {
-				offsets = append(offsets, q.Offset+i)
-			}
-		}
-		if q.Offset+atOnce >= page.Total {
-			return offsets, false, nil
-		}
-	}
-	return offsets, true, nil
+	})
+	return offsets, cut, err
 }
 
 func bodyBytes(n *book.Node) int {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"html/template"
 	"maps"
 	"net/http"
@@ -115,11 +116,14 @@ func (v *visit) node() error {
 }
 
 func (v *visit) redirectToWholeID(b *book.Book, prefix string) error {
-	n, err := b.ResolveID(prefix)
+	if _, err := b.ResolveID(prefix); errors.Is(err, fault.Invalid) {
+		return err // a title or a toc number is no address
+	}
+	id, err := v.service.ResolvePast(v.ctx, b, prefix)
 	if err != nil {
 		return err
 	}
-	return v.redirect(v.nodeURL(b, n.ID))
+	return v.redirect(v.nodeURL(b, id))
 }
 
 // missingNode answers 404, with the way to the node's past if it has one.

@@ -81,6 +81,7 @@ func TestRemovedNodeLeadsToItsHistory(t *testing.T) {
 	s.edit("go", func(e *book.Editor) { must(e.Remove(r.errors)) })
 	s.getStatus(nodePath("go", r.errors), http.StatusNotFound).shows("was removed", "Errors").
 		follow("See its history").shows("2 entries of Errors "+r.errors.Short(), "-Wrap errors")
+	s.redirects("/ui/book/go/node/"+r.errors.Short(), nodePath("go", r.errors))
 }
 
 // What was moved in may break the limits of today, and its history may be bare.

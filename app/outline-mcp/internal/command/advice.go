@@ -11,7 +11,7 @@ var steps = map[fault.Step]string{
 	fault.FindNode:       "Find it with `outline-mcp search` or `outline-mcp toc`.",
 	fault.ListIDs:        "`outline-mcp toc --json` shows ids.",
 	fault.ReadNode:       "Read it again with `outline-mcp show`, then retry.",
-	fault.SeeNodePast:    "If it was removed, `outline-mcp call node_history` with its full id tells when.",
+	fault.SeeNodePast:    "If it was removed, `outline-mcp call node_history` with that id tells when.",
 	fault.SeeHistory:     "`outline-mcp call book_history` lists the versions.",
 	fault.SeeRevision:    "See it with `outline-mcp review show`.",
 	fault.ListRevisions:  "`outline-mcp review` lists what awaits review.",

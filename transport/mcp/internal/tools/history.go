@@ -19,7 +19,7 @@ import (
 func historyTools() []call.Tool {
 	return []call.Tool{
 		call.Define("node_history", call.Reads,
-			"Show every change to a node, oldest first, with version, author and diff. A removed node needs its full id.", nodeHistory),
+			"Show every change to a node, oldest first, with version, author and diff. A removed node needs its id.", nodeHistory),
 		call.Define("book_history", call.Reads, "Show a book's changes, newest first, with the versions that undo takes.", bookHistory),
 	}
 }
@@ -40,7 +40,7 @@ func nodeHistory(c *call.Call, a nodeHistoryArgs) error {
 	if err != nil {
 		return err
 	}
-	id, err := presentOrGone(b, a.NodeID, func(ref string) (*book.Node, error) { return c.Resolve(b, ref) })
+	id, err := c.Service.ResolvePast(c.Ctx, b, a.NodeID)
 	if err != nil {
 		return err
 	}

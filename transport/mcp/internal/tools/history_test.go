@@ -74,6 +74,11 @@ func TestARemovedNodeKeepsItsTitleAndCanBeAskedAbout(t *testing.T) {
 	unknown := book.NewID()
 	c.equal(c.ok("node_history", fmt.Sprintf(`{"node_id":"%s"}`, unknown)), `No history for "`+unknown.Short()+`".`)
 	c.refused("node_history", `{"node_id":"Naming"}`, "No node found")
+
+	// Hooks and listings show only the short id.
+	c.refused("node_get", fmt.Sprintf(`{"node_id":"%s"}`, id.Short()), "node_history with that id tells when")
+	c.contains(c.ok("node_history", fmt.Sprintf(`{"node_id":"%s"}`, id.Short())), `# History for "Naming" (2 entries)`)
+	c.refused("node_history", fmt.Sprintf(`{"node_id":"%s"}`, unknown.Short()), "in book 'go' or its history.")
 }
 
 func TestBookHistoryBoundsAreInclusive(t *testing.T) {

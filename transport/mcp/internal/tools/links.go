@@ -72,7 +72,7 @@ func removeLink(c *call.Call, a linkRemoveArgs) error {
 		if from, err = tx.Target(a.From); err != nil {
 			return err
 		}
-		if to, err = presentOrGone(tx.Base(), a.To, tx.Resolve); err != nil {
+		if to, err = presentOrGone(tx, a.To); err != nil {
 			return err
 		}
 		removed, err = tx.Unlink(from.ID, to, rel)
@@ -101,12 +101,12 @@ func optionalRel(text string) (string, error) {
 }
 
 // presentOrGone resolves a reference, and takes a whole id even if its node has left the book.
-func presentOrGone(b *book.Book, text string, resolve resolver) (book.ID, error) {
+func presentOrGone(tx *service.Tx, text string) (book.ID, error) {
 	ref := book.ParseReference(text)
-	if id, whole := ref.Prefix.ID(); whole && id != book.Root && (ref.Slug == "" || ref.Slug == b.Slug()) {
+	if id, whole := ref.Prefix.ID(); whole && id != book.Root && (ref.Slug == "" || ref.Slug == tx.Base().Slug()) {
 		return id, nil
 	}
-	n, err := resolve(text)
+	n, err := tx.Resolve(text)
 	if err != nil {
 		return book.Root, err
 	}

@@ -37,7 +37,7 @@ func locateNode(c *call.Call, a nodeLocateArgs) error {
 		listAsTheOriginal(c, a, hits)
 		return nil
 	case all == 0:
-		return fault.NotFound.Errorf("No node found matching id %s in any book. If it was removed, node_history with its book and full id tells when.", book.Quote(a.NodeID))
+		return fault.NotFound.Errorf("No node found matching id %s in any book. If it was removed, node_history with its book and that id tells when.", book.Quote(a.NodeID))
 	case len(hits) == 0:
 		return fault.NotFound.Errorf("No node found matching id %s outside archived books. Pass include_archived: true.", book.Quote(a.NodeID))
 	}

@@ -14,7 +14,7 @@ var steps = map[fault.Step]struct{ tool, text string }{
 	fault.FindNode:       {"search", "Use search or toc to find it."},
 	fault.ListIDs:        {"node_query", "node_query shows ids."},
 	fault.ReadNode:       {"node_get", "Read it again with node_get, then retry."},
-	fault.SeeNodePast:    {"node_history", "If it was removed, node_history with its full id tells when."},
+	fault.SeeNodePast:    {"node_history", "If it was removed, node_history with that id tells when."},
 	fault.SeeHistory:     {"book_history", "book_history lists the versions."},
 	fault.SeeRevision:    {"revision_show", "See it with revision_show."},
 	fault.ListRevisions:  {"revisions_pending", "revisions_pending lists those there are."},
