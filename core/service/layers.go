@@ -18,7 +18,7 @@ type Layers struct {
 	Books []*book.Book
 	// NoDefault says that the first book is not the one that takes the writes.
 	NoDefault bool
-	// Warnings has a line for each layer that could not be opened.
+	// Warnings has a line for each layer that could not be opened, and for the files that are left out of one.
 	Warnings []string
 }
 
@@ -88,6 +88,7 @@ func (s *Service) OpenLayers(ctx context.Context, c BookChoice) (Layers, error) 
 			}
 		}
 	}
+	layers.Warnings = append(layers.Warnings, s.brokenFileWarnings(ctx, layers.Books)...)
 	return layers, nil
 }
 

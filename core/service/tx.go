@@ -141,7 +141,8 @@ type unresolved struct {
 
 func (u *unresolved) Unwrap() error { return u.error }
 
-// explainElsewhere adds to the refusal of an unknown id the book that holds it.
+// explainElsewhere adds to the refusal of an unknown node the book that holds
+// it, or else the broken files that may.
 func (s *Service) explainElsewhere(ctx context.Context, slug string, err error) error {
 	failed, ok := errors.AsType[*unresolved](err)
 	if !ok || !errors.Is(err, fault.NotFound) {
@@ -151,8 +152,11 @@ func (s *Service) explainElsewhere(ctx context.Context, slug string, err error) 
 	if ref.Slug != "" && !Sees(ctx, ref.Slug) {
 		return s.explainMissing(ctx, ref.Slug, err)
 	}
-	if !ref.Prefix.Valid() || ref.Slug != "" {
+	if ref.Slug != "" && ref.Slug != slug {
 		return err
+	}
+	if !ref.Prefix.Valid() || ref.Slug != "" {
+		return s.mentionBrokenFiles(ctx, slug, err)
 	}
 	found, _ := s.Locate(ctx, failed.ref) // only a hint; the refusal stands without it
 	for _, hit := range found {
@@ -161,5 +165,5 @@ func (s *Service) explainElsewhere(ctx context.Context, slug string, err error) 
 			return fault.Advice{Step: fault.UseOtherBook, Book: other}.After(err)
 		}
 	}
-	return err
+	return s.mentionBrokenFiles(ctx, slug, err)
 }

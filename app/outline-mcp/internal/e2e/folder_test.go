@@ -147,10 +147,28 @@ func TestABrokenFileIsNamedEverywhereAndNotDelivered(t *testing.T) {
 	for _, text := range []string{start, doctor.stdout, u.ok("call", "book_lint"), u.fails(1, "copy", "--from", "./notes")} {
 		contains(t, text, named)
 	}
+	for _, text := range []string{
+		u.ok("context"), u.ok("call", "select_book"), u.ok("call", "recall", `{"prompt":"deploy"}`), u.ok("call", "search", `{"query":"deploy"}`),
+	} {
+		contains(t, text, named)
+	}
+	if drift := u.run("", "drift", "--strict"); drift.status != 1 || !strings.Contains(drift.stderr, named) {
+		t.Errorf("drift --strict overlooks the file: %+v", drift)
+	}
+	for _, tool := range []string{"node_get", "node_history"} {
+		contains(t, u.fails(1, "call", tool, `{"node_id":"Deploys"}`), "It may be in a broken file", "notes/Ops/Deploys.md")
+	}
+	contains(t, u.fails(1, "call", "node_update", `{"node_id":"Deploys","body":"x"}`), "It may be in a broken file")
 	lacks(t, start, "Tuesdays", "Fridays")
 	contains(t, doctor.stderr, "1 problem")
 	contains(t, u.ok("show", "Backups"), "to tape")
 	contains(t, u.serveHTTP("--book", "./notes").client("").get("/ui/book/notes/health", http.StatusOK), named)
+
+	for i := range 6 {
+		u.writeFile(fmt.Sprintf("notes/bad-%d.md", i), "<<<<<<< HEAD\nA\n=======\nB\n>>>>>>> other\n")
+	}
+	contains(t, u.ok("context"), "Warning: so are those of 2 more broken files.")
+	contains(t, u.fails(1, "show", "Deploys"), " and 6 more.")
 }
 
 func TestAProjectCannotNameAFolderOutsideItself(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/stores"
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/delivery"
-	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
@@ -29,12 +28,9 @@ func (p *Program) OpenForClient(ctx context.Context, locate func() (stores.Locat
 		return nil, err
 	}
 	books := &ClientBooks{program: p, layers: layers, folders: map[*book.Book]service.Folder{}}
-	var broken []service.BrokenFile
 	for _, b := range layers.Books {
 		books.folders[b] = p.Books.FolderOf(ctx, b.Slug())
-		broken = append(broken, books.folders[b].Broken...)
 	}
-	books.layers.Warnings = slices.Concat(layers.Warnings, brokenFileWarnings(broken))
 	return books, nil
 }
 
@@ -109,16 +105,4 @@ func (p *Program) openFolderLayers(ctx context.Context, listed Layers) (service.
 		Default: func() (string, error) { return first, nil },
 		Also:    func() ([]string, error) { return others, nil },
 	})
-}
-
-// brokenFileWarnings names only a few files, so that a bad merge does not crowd out the rules.
-func brokenFileWarnings(broken []service.BrokenFile) (lines []string) {
-	const mostNamed = 5
-	for _, file := range broken[:min(len(broken), mostNamed)] {
-		lines = append(lines, fmt.Sprintf("Warning: a file's notes are missing until it is mended: %.300s", book.OneLine(file.String())))
-	}
-	if others := len(broken) - mostNamed; others > 0 {
-		lines = append(lines, fmt.Sprintf("Warning: `outline-mcp doctor` names %s.", report.Count(others, "more broken file")))
-	}
-	return lines
 }
