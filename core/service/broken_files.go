@@ -8,8 +8,9 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/report"
 )
 
-// brokenFileWarnings names only a few files, so that a bad merge does not crowd out the rules.
-func (s *Service) brokenFileWarnings(ctx context.Context, books []*book.Book) (lines []string) {
+// BrokenFileWarnings has a line for each file that is left out of books that were
+// just opened. It names only a few, so that a bad merge does not crowd out the rules.
+func (s *Service) BrokenFileWarnings(ctx context.Context, books ...*book.Book) (lines []string) {
 	const mostNamed = 5
 	var broken []BrokenFile
 	for _, b := range books {

@@ -88,7 +88,7 @@ func (s *Service) OpenLayers(ctx context.Context, c BookChoice) (Layers, error) 
 			}
 		}
 	}
-	layers.Warnings = append(layers.Warnings, s.brokenFileWarnings(ctx, layers.Books)...)
+	layers.Warnings = append(layers.Warnings, s.BrokenFileWarnings(ctx, layers.Books...)...)
 	return layers, nil
 }
 

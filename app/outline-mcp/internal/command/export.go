@@ -80,6 +80,9 @@ func exportBook(ctx context.Context, w *workspace) error {
 	if err != nil {
 		return err
 	}
+	for _, warning := range w.Books.BrokenFileWarnings(ctx, b) {
+		fmt.Fprintln(os.Stderr, warning)
+	}
 	return write(b)
 }
 

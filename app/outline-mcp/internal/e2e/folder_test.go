@@ -149,6 +149,8 @@ func TestABrokenFileIsNamedEverywhereAndNotDelivered(t *testing.T) {
 	}
 	for _, text := range []string{
 		u.ok("context"), u.ok("call", "select_book"), u.ok("call", "recall", `{"prompt":"deploy"}`), u.ok("call", "search", `{"query":"deploy"}`),
+		u.ok("toc"), u.ok("call", "node_query"), u.ok("call", "snapshot_create"), u.ok("call", "dump", `{"output_dir":"out"}`),
+		u.run("", "export").stderr,
 	} {
 		contains(t, text, named)
 	}
@@ -165,9 +167,11 @@ func TestABrokenFileIsNamedEverywhereAndNotDelivered(t *testing.T) {
 	contains(t, u.serveHTTP("--book", "./notes").client("").get("/ui/book/notes/health", http.StatusOK), named)
 
 	for i := range 6 {
-		u.writeFile(fmt.Sprintf("notes/bad-%d.md", i), "<<<<<<< HEAD\nA\n=======\nB\n>>>>>>> other\n")
+		u.writeFile(fmt.Sprintf("notes/bad-%02d.md", i), "<<<<<<< HEAD\nA\n=======\nB\n>>>>>>> other\n")
 	}
 	contains(t, u.ok("context"), "Warning: so are those of 2 more broken files.")
+	contains(t, u.ok("call", "toc", "--max-reply", "1000"), "more warnings not shown", "Backups")
+	contains(t, u.ok("call", "search", `{"query":"tape"}`, "--max-reply", "1000"), "more warnings not shown", "Backups")
 	contains(t, u.fails(1, "show", "Deploys"), " and 6 more.")
 }
 

@@ -61,6 +61,17 @@ func (w *Writer) Linef(format string, args ...any) {
 	w.Printf(format, args...)
 }
 
+// Warn begins a reply with lines of warning. It stops at a quarter of the bound, to leave room for the answer.
+func (w *Writer) Warn(lines []string) {
+	for i, line := range lines {
+		if i > 0 && w.chars+Chars(line) > w.bound/4 {
+			w.Print("… more warnings not shown\n")
+			return
+		}
+		w.Printf("%s\n", line)
+	}
+}
+
 // Resume is the place in a listing at which a reply starts: an item, and a character within it.
 type Resume struct{ Offset, Skip int }
 

@@ -91,6 +91,7 @@ func exportTo(c *call.Call, done string, a dumpArgs, b *book.Book, selection exc
 	if err := c.Disk().Write(path, a.exporter(b, selection)); err != nil {
 		return err
 	}
+	c.WarnOfBrokenFiles(b)
 	c.Out.Print(done + path)
 	return nil
 }

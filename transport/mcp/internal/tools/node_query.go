@@ -79,15 +79,16 @@ func queryNodes(c *call.Call, a nodeQueryArgs) error {
 	if a.AnchoredTo != "" {
 		matches = slices.DeleteFunc(matches, func(v book.Visit) bool { return !c.Anchors.AnchoredTo(c.Ctx, v.Node, a.AnchoredTo) })
 	}
-	switch {
-	case a.JSON():
+	if a.JSON() {
 		return found.writeJSON(a.Paging, matches)
-	case len(matches) == 0:
-		c.Out.Print("No matching nodes found.")
-	default:
-		c.Out.Printf("# Query Results (%d matches)\n", len(matches))
-		render.List(c, a.Paging, "matches", matches, func(place int, v book.Visit) string { return found.entry(place, v.Node, place == a.Offset+1) })
 	}
+	c.WarnOfBrokenFiles(b)
+	if len(matches) == 0 {
+		c.Out.Print("No matching nodes found.")
+		return nil
+	}
+	c.Out.Printf("# Query Results (%d matches)\n", len(matches))
+	render.List(c, a.Paging, "matches", matches, func(place int, v book.Visit) string { return found.entry(place, v.Node, place == a.Offset+1) })
 	return nil
 }
 

@@ -90,9 +90,7 @@ func (r searchResult) writeText() {
 	case len(slugs) > 1:
 		where = "books " + strings.Join(slugs, ", ")
 	}
-	for _, warning := range r.in.Warnings {
-		r.Out.Printf("%s\n", warning)
-	}
+	r.Out.Warn(r.in.Warnings)
 	if r.Notice != "" {
 		r.Out.Printf("%s\n", r.Notice)
 	}

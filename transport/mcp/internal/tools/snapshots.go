@@ -45,6 +45,7 @@ func createSnapshot(c *call.Call, a snapshotCreateArgs) error {
 	if err != nil {
 		return err
 	}
+	c.WarnOfBrokenFiles(b)
 	c.Out.Printf("Snapshot created: %d (%d bytes)", int64(info.At), info.Bytes)
 	if info.Label != "" {
 		c.Out.Printf(" [label: %s]", secrets.Mask(info.Label))

@@ -34,6 +34,7 @@ func toc(c *call.Call, a tocArgs) error {
 		Filter: a.Filter, Offset: a.Offset, Limit: a.Limit,
 	}
 	contents := b.Toc(q)
+	c.WarnOfBrokenFiles(b)
 	if contents.Total == 0 {
 		c.Out.Print("No matching nodes.")
 		if contents.Hidden > 0 {

@@ -56,6 +56,11 @@ func (c *Call) OpenSubtree(named, ref string) (*book.Book, book.ID, error) {
 	return b, root, err
 }
 
+// WarnOfBrokenFiles begins a reply about a whole book with the files that the book lacks.
+func (c *Call) WarnOfBrokenFiles(b *book.Book) {
+	c.Out.Warn(c.Service.BrokenFileWarnings(c.Ctx, b))
+}
+
 // Resolve finds a node for reading.
 func (c *Call) Resolve(b *book.Book, ref string) (*book.Node, error) {
 	return c.Service.Resolve(c.Ctx, b, ref)
