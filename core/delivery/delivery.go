@@ -83,6 +83,7 @@ type Request struct {
 	// Notice is a line that says why Rank lacks meaning. With Seen, the text has it once.
 	Notice string
 	// Seen, unless nil, reports whether an earlier Result of this conversation had a key.
+	// A key of the form NAME=VALUE takes the place of earlier ones of that NAME.
 	Seen func(key string) bool
 	// Skip, unless nil, leaves out a node, such as one from a file that the client loads itself.
 	Skip func(*book.Book, *book.Node) bool
@@ -161,6 +162,12 @@ func (r *Request) cut(text string) string {
 func (r *Request) offers(tool string) bool { return r.Offers == nil || r.Offers(tool) }
 
 func (r *Request) seen(key string) bool { return r.Seen != nil && r.Seen(key) }
+
+// has reports whether the model was given a note's text, and no other text of it since, as on another branch.
+func (r *Request) has(n Note) bool {
+	replaced := r.seen(n.givenKey()) && !r.seen(n.latestKey())
+	return r.seen(n.wholeKey()) && !replaced
+}
 
 func (r *Request) skips(n Note) bool { return r.Skip != nil && r.Skip(n.Book, n.Node) }
 

@@ -87,6 +87,12 @@ func key(kind string, parts ...string) string {
 // wholeKey has no id, so that the copy of a note in another layer counts as seen.
 func (n Note) wholeKey() string { return key("note", n.Node.Title, n.content()) }
 
+// givenKey says that the node was given in some form, and latestKey in which form it was last.
+// They have the slug, because a copied book keeps its ids.
+func (n Note) givenKey() string { return key("given", n.Book.Slug(), n.Node.ID.String()) }
+
+func (n Note) latestKey() string { return key("latest", n.givenKey()) + "=" + n.wholeKey() }
+
 func (n Note) titleKey() string { return key("title", n.Node.Title, n.content()) }
 
 // driftKey changes when the anchor is verified, so that its next drift is news again.
@@ -101,7 +107,7 @@ func (n Note) goneKey(anchor book.Anchor) string { return key("gone", n.driftKey
 func (n Note) keys() []string {
 	keys := []string{n.titleKey()}
 	if n.Whole {
-		keys = append(keys, n.wholeKey())
+		keys = append(keys, n.wholeKey(), n.givenKey(), n.latestKey())
 	}
 	return append(keys, n.driftKeys...)
 }

@@ -20,7 +20,7 @@ func (r *Request) recall(ctx context.Context) Result {
 		if listed.add(note) || r.skips(note) && note.Why != Drift {
 			continue
 		}
-		if r.seen(note.wholeKey()) {
+		if r.has(note) {
 			note.titleOnly = true
 		}
 		if note.Why == Drift || !note.titleOnly || !r.seen(note.titleKey()) {

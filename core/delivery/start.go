@@ -115,7 +115,7 @@ func rulesHeading(count int) string {
 
 func (r *Request) fitRules(ctx context.Context, room int) (string, []Note) {
 	archived := r.archivedLine()
-	rules := slices.DeleteFunc(Rules(r.Books...), func(n Note) bool { return r.skips(n) || r.seen(n.wholeKey()) })
+	rules := slices.DeleteFunc(Rules(r.Books...), func(n Note) bool { return r.skips(n) || r.has(n) })
 	if len(rules) == 0 {
 		return archived, nil
 	}

@@ -107,6 +107,31 @@ func (p *testProject) expect(fields, text string) string {
 	return output
 }
 
+func TestANoteThatChangesBackComesAgain(t *testing.T) {
+	for name, c := range map[string]struct {
+		properties map[string]string
+		event      string
+	}{"always on": {alwaysOn, prompt}, "scoped": {forGo, readGo}} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			p.expect(start, "Book: team")
+			p.add("Packages", "Use npm.", c.properties)
+			onMain := p.book
+			edit := onMain.Edit(book.Actor{Name: "kim"}, 2)
+			_, updateErr := edit.Update(onMain.Child(book.Root, 0).ID, book.Patch{Body: new("Use pnpm.")})
+			onBranch, _, err := edit.Finish()
+			if err != nil || updateErr != nil {
+				t.Fatal(err, updateErr)
+			}
+			for _, checkout := range []*book.Book{onMain, onBranch, onMain, onBranch} {
+				p.book = checkout
+				p.expect(c.event, checkout.Child(book.Root, 0).Body)
+				p.expect(c.event, "")
+			}
+		})
+	}
+}
+
 func TestANoteComesOnceUntilTheContextIsLost(t *testing.T) {
 	p := newProject(t)
 	p.add("Reviews", "One approval.", alwaysOn)

@@ -37,17 +37,31 @@ const (
 // ledger is what one conversation was given: a line for each key, and no text of a prompt or a note.
 // It is locked while open, as a client runs the hooks of parallel tool calls at once.
 type ledger struct {
-	keys map[string]bool
+	keys keySet
 	// parents are the keys that are set aside while subagents work.
-	parents []map[string]bool
+	parents []keySet
 	// file is nil in a ledger that is not kept.
 	file *os.File
 	lock *flock.Flock
 }
 
+// keySet holds keys by name. One of the form NAME=VALUE takes the place of an earlier one of that NAME.
+type keySet map[string]string
+
+func (s keySet) add(key string) {
+	name, value, _ := strings.Cut(key, "=")
+	s[name] = value
+}
+
+func (s keySet) has(key string) bool {
+	name, value, _ := strings.Cut(key, "=")
+	known, found := s[name]
+	return found && known == value
+}
+
 // openLedger always returns a ledger. After an error, or for no conversation, it is not kept.
 func openLedger(ctx context.Context, dir, conversation string) (*ledger, error) {
-	l := &ledger{keys: map[string]bool{}}
+	l := &ledger{keys: keySet{}}
 	if conversation == "" || dir == "" {
 		return l, nil
 	}
@@ -82,9 +96,9 @@ func (l *ledger) note(lines []string) {
 		switch last := len(l.parents) - 1; {
 		case line == subagentBegan:
 			l.parents = append(l.parents, l.keys)
-			l.keys = map[string]bool{wantsRules: true}
+			l.keys = keySet{wantsRules: ""}
 		case line != subagentEnded:
-			l.keys[line] = true
+			l.keys.add(line)
 		case last >= 0:
 			l.keys, l.parents = l.parents[last], l.parents[:last]
 		}
@@ -92,7 +106,7 @@ func (l *ledger) note(lines []string) {
 }
 
 func (l *ledger) record(lines ...string) error {
-	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return l.keys[line] })
+	lines = slices.DeleteFunc(slices.Clone(lines), l.keys.has)
 	l.note(lines)
 	if l.file == nil || len(lines) == 0 {
 		return nil
@@ -102,7 +116,7 @@ func (l *ledger) record(lines ...string) error {
 }
 
 func (l *ledger) clear() error {
-	l.keys, l.parents = map[string]bool{}, nil
+	l.keys, l.parents = keySet{}, nil
 	if l.file == nil {
 		return nil
 	}

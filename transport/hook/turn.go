@@ -122,7 +122,7 @@ func (t *turn) deliver(ctx context.Context, r delivery.Request) (delivery.Result
 	return delivery.Result{}, nil
 }
 
-func (t *turn) seen(key string) bool { return t.ledger.keys[key] || slices.Contains(t.keys, key) }
+func (t *turn) seen(key string) bool { return t.ledger.keys.has(key) || slices.Contains(t.keys, key) }
 
 func (t *turn) with(more string) string {
 	if t.text == "" || more == "" {
