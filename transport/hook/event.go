@@ -19,6 +19,10 @@ const maxEventBytes = 64 << 20
 type event struct {
 	Subscription
 	client Client
+	// session is shared by a conversation and its subagents.
+	session string
+	// launched says that the client has just started, and its servers with it.
+	launched bool
 	// conversation is empty if the event does not say whose context it is about.
 	conversation string
 	// forgotten says that the model no longer has what it was given before.
@@ -69,9 +73,11 @@ func readEvent(client Client, input io.Reader) (event, error) {
 	e.kind = e.narrowedKind(w)
 	e.forgotten = e.kind == compacting || e.kind == sessionStart && client.forgetsAt(w.Source)
 
-	session := cmp.Or(w.ConversationID, w.SessionID, w.CamelSessionID)
-	if session != "" && (e.kind != subagentStart || w.AgentID != "") {
-		e.conversation = session + "\n" + w.AgentID
+	e.launched = e.kind == sessionStart && w.Source != "compact" && w.Source != "clear"
+
+	e.session = cmp.Or(w.ConversationID, w.SessionID, w.CamelSessionID)
+	if e.session != "" && (e.kind != subagentStart || w.AgentID != "") {
+		e.conversation = e.session + "\n" + w.AgentID
 	}
 	var err error
 	if e.dir, err = filepath.Abs(w.workingDir()); err != nil {

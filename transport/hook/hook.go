@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,11 +81,12 @@ func (h Hook) answer(ctx context.Context, input io.Reader, r *responder) (err er
 	if e.kind == toolUsed && len(project.Files(e.files.All()...)) == 0 {
 		return nil
 	}
+	moved, movedErr := h.hasMoved(ctx, e, project.Root())
 	// Without its ledger a conversation gets a note twice, which is better than never.
 	ledger, ledgerErr := openLedger(ctx, h.StateDir, e.conversation)
 	defer ledger.close()
-	t := turn{event: e, project: project, ledger: ledger}
-	return errors.Join(t.run(ctx, r), ledgerErr)
+	t := turn{event: e, project: project, ledger: ledger, moved: moved}
+	return errors.Join(t.run(ctx, r), cmp.Or(ledgerErr, movedErr))
 }
 
 // responder writes the one reply, for the work or for the clock, whichever is first.
@@ -127,7 +129,7 @@ func (r *responder) finish(err error) {
 	text := ""
 	if err != nil && r.event.isStart() {
 		const mostRunes = 400
-		text = fmt.Sprintf("This project's rules are missing, because outline-mcp could not read them (%.*s). Tell the user.",
+		text = fmt.Sprintf("This project's rules are missing, because outline-mcp could not read them (%.*s). Tell the user to run `outline-mcp doctor`.",
 			mostRunes, strings.TrimSuffix(book.OneLine(err.Error()), "."))
 	}
 	r.sendLocked(text)

@@ -132,6 +132,30 @@ func TestANoteThatChangesBackComesAgain(t *testing.T) {
 	}
 }
 
+func TestASessionThatMovesIsToldThatItsToolsStayBehind(t *testing.T) {
+	const warning = "in which this session began"
+	p := newProject(t)
+	p.add("Tabs", "Use tabs.", forGo)
+	if output := p.expect(start, "Book: team"); strings.Contains(output, warning) {
+		t.Errorf("the start has %q", output)
+	}
+	p.root = filepath.Join(p.root, "work tree")
+	p.expect(prompt, "")
+	p.expect(readGo, "--as-model --project '"+p.root+"'")
+	p.add("Errors", "Wrap errors.", forGo)
+	if output := p.expect(readGo, "Wrap errors."); strings.Contains(output, warning) {
+		t.Errorf("warned twice: %q", output)
+	}
+	p.expect(readGo+`,"agent_id":"helper"`, warning)
+	p.expect(start+`,"source":"compact"`, warning)
+
+	// A client that is started anew starts its server anew.
+	p.expect(start+`,"source":"resume"`, "")
+	if output := p.expect(readGo+`,"agent_id":"another"`, "Use tabs."); strings.Contains(output, warning) {
+		t.Errorf("warned after a restart: %q", output)
+	}
+}
+
 func TestANoteComesOnceUntilTheContextIsLost(t *testing.T) {
 	p := newProject(t)
 	p.add("Reviews", "One approval.", alwaysOn)

@@ -17,6 +17,8 @@ type turn struct {
 	event   event
 	project Project
 	ledger  *ledger
+	// moved says that the client's server works on another project.
+	moved bool
 
 	text string
 	// keys stand for what text gives.
@@ -33,15 +35,28 @@ func (t *turn) run(ctx context.Context, r *responder) error {
 	if t.event.kind == toolUsed {
 		slices.Reverse(steps)
 	}
+	warning := t.warnOfMove()
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
 		}
 	}
+	if warning != "" && t.text == warning {
+		t.text, t.keys = "", t.keys[1:] // it can wait for the first note
+	}
 	if !r.send(t.text) {
 		return ledgerErr
 	}
 	return errors.Join(ledgerErr, t.ledger.record(t.keys...))
+}
+
+// warnOfMove begins the text with a warning, if one is due, and returns it.
+func (t *turn) warnOfMove() string {
+	key := rootKey("warned in", t.project.Root())
+	if t.moved && !t.seen(key) {
+		t.text, t.keys = movedWarning(t.project.Root()), []string{key}
+	}
+	return t.text
 }
 
 // noteEvent comes first, so that the rules come with a later event if this one cannot give them.

@@ -8,9 +8,12 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/outlinemcp/outline-mcp/core/service"
 	"github.com/outlinemcp/outline-mcp/core/textfile"
 	"github.com/outlinemcp/outline-mcp/transport/mcp"
 )
+
+const flagAsModel = "as-model"
 
 func callCommand() *cli.Command {
 	return &cli.Command{
@@ -19,6 +22,7 @@ func callCommand() *cli.Command {
 		ArgsUsage: "TOOL [JSON]",
 		Description: "JSON is the tool's arguments; - reads them from stdin. Protected nodes can be changed from here; with --server the token's role decides.\n\n" +
 			examples(`outline-mcp call node_update '{"node_id": "1-2", "properties_patch": {"inject": "true"}}' --book team`),
+		Flags:         []cli.Flag{&cli.BoolFlag{Name: flagAsModel, Usage: "call with a model's rights, so that protection applies"}},
 		Action:        withStore(1, 2, callTool),
 		ShellComplete: completeToolNames,
 	}
@@ -38,6 +42,9 @@ func callTool(ctx context.Context, w *workspace) (err error) {
 }
 
 func (w *workspace) callHere(ctx context.Context, tool string, arguments []byte) error {
+	if w.cmd.Bool(flagAsModel) {
+		ctx = service.WithCaller(ctx, service.Caller{Name: "model", ReadOnly: w.ReadOnly})
+	}
 	options := w.ServerOptions()
 	options.Advise = advise
 	return printCall(ctx, options, tool, arguments)

@@ -91,6 +91,29 @@ func TestEachWorktreeHasItsOwnNotes(t *testing.T) {
 	}
 }
 
+func TestASessionThatEntersAWorktreeCanMendThatOnesNote(t *testing.T) {
+	u, server := newNotedRepository(t)
+	event := func(dir, fields string) string {
+		return u.run(fmt.Sprintf(`{"session_id":"one","cwd":%q,%s}`, dir, fields), "hook", "claude-code").stdout
+	}
+	event(u.dir, `"hook_event_name":"SessionStart","source":"startup"`)
+	u.gitDoes("worktree", "add", "-b", "side", ".claude/worktrees/side")
+	side := filepath.Join(u.dir, ".claude", "worktrees", "side")
+	u.writeFile(".claude/worktrees/side/pay/pay.go", "package pay\n\ntype Gateway struct{}\n\nfunc (g *Gateway) Charge() { retry() }\n")
+	told := event(side, `"hook_event_name":"PostToolUse","tool_name":"Edit","tool_input":{"file_path":"pay/pay.go"}`)
+	contains(t, told, "Charge once", "outline-mcp call TOOL 'JSON' --as-model --project "+side)
+
+	call := func(tool, arguments string) string {
+		return u.ok("call", tool, arguments, "--as-model", "--project", side)
+	}
+	contains(t, call("node_update", `{"node_id":"Charge once","body":"Retry a charge.","verify":true}`), "verified")
+	lacks(t, call("drift", `{}`), "Charge once")
+	contains(t, server.ok("node_get", `{"node_id":"Charge once"}`), "Never retry a charge.")
+
+	call("node_update", `{"node_id":"Attic","properties":{"protected":"true"}}`)
+	contains(t, call("node_update", `{"node_id":"Attic","body":"Mine now."}`), "pending revision")
+}
+
 func TestARevertedCommitStaysReverted(t *testing.T) {
 	u, c := newNotedRepository(t)
 	c.ok("node_update", `{"node_id":"Charge once","body":"Always retry."}`)
