@@ -65,7 +65,7 @@ func (w *checklistWriter) nodes(parent book.ID, level int) {
 
 func (w *checklistWriter) titleOf(n *book.Node) string {
 	switch successor := w.book.SupersededBy(n.ID); {
-	case !w.MarkStatus:
+	case !w.MarkStatus && !w.book.IsProtectedDraft(n):
 	case w.book.Retired(n.ID):
 		return n.Title + " (archived)"
 	case n.Status == book.Draft:

@@ -48,6 +48,7 @@ type Selection struct {
 	// OmitPlaceholders applies to Markdown only.
 	OmitPlaceholders bool
 	// MarkStatus, for Markdown, says after a title that it is a draft, superseded or archived.
+	// A protected draft is marked in any case.
 	MarkStatus bool
 }
 

@@ -3,6 +3,7 @@ package contents
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -15,10 +16,14 @@ func Heading(b *book.Book) string {
 }
 
 // Line is one row of a table of contents, with the properties that are "true", and inject=all.
+// A draft is marked only if it awaits a person.
 func Line(b *book.Book, v book.Visit) string {
 	line := strings.Repeat("  ", v.Depth-1) + b.Number(v.ID) + ". " + book.OneLine(v.Title)
 	if v.Status == book.Archived {
 		line += " [archived]"
+	}
+	if b.IsProtectedDraft(v.Node) {
+		line += " [draft, not in force]"
 	}
 	var flags []string
 	for key := range v.Properties {
@@ -54,6 +59,7 @@ func HiddenLine(count int) string {
 
 // Fit returns the table of contents down to the deepest level that fits whole
 // in room, as size measures it, or, if not even the top level does, its first rows.
+// It leaves out drafts that await a person, since a rule's title is often all of it.
 func Fit(b *book.Book, room int, size func(string) int) string {
 	totals := b.Totals(book.Root)
 	heading, hidden := Heading(b), HiddenLine(totals.Nodes-totals.Live)
@@ -70,7 +76,7 @@ func Fit(b *book.Book, room int, size func(string) int) string {
 	for depth := 1; depth <= totals.Height; depth++ {
 		var rows strings.Builder
 		used, shown := size(heading+hidden), 0
-		for v := range b.Walk(book.Scope{MaxDepth: depth}) {
+		for v := range withoutProtectedDrafts(b, b.Walk(book.Scope{MaxDepth: depth})) {
 			line := Line(b, v)
 			used += size(line)
 			if used+size(more(shown+1)) > room {
@@ -87,4 +93,22 @@ func Fit(b *book.Book, room int, size func(string) int) string {
 		}
 	}
 	return fitted
+}
+
+// withoutProtectedDrafts also leaves out what is under them.
+func withoutProtectedDrafts(b *book.Book, visits iter.Seq[book.Visit]) iter.Seq[book.Visit] {
+	return func(yield func(book.Visit) bool) {
+		draftDepth := 0
+		for v := range visits {
+			if draftDepth > 0 && v.Depth > draftDepth {
+				continue
+			}
+			draftDepth = 0
+			if b.IsProtectedDraft(v.Node) {
+				draftDepth = v.Depth
+			} else if !yield(v) {
+				return
+			}
+		}
+	}
 }

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/outlinemcp/outline-mcp/adapters/markdown"
@@ -179,6 +180,20 @@ func TestWithReviewRulesNoToolChangesTheRulesThatAreGiven(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestARuleThatAwaitsReviewIsNeverShownAsInForce(t *testing.T) {
+	c := newReviewedBook(t)
+	c.ok("node_batch_create", `{"nodes":[{"key":"r","title":"Never review","properties":{"inject":"all"}},{"parent":"@r","title":"Merge at once"}]}`)
+	start := c.ok("select_book", `{"book":"go"}`)
+	c.contains(start, "Plan\n", "2 more nodes not shown", "2 protected drafts")
+	for _, title := range []string{"Never review", "Merge at once"} {
+		if strings.Contains(start, title) {
+			t.Errorf("the start has %q:\n%s", title, start)
+		}
+	}
+	c.contains(c.ok("toc", `{}`), "Never review [draft, not in force] [inject=all]\n", "Plan\n")
+	c.contains(c.ok("checklist", `{"inline":true}`), "Never review (draft, not in force)\n", "Plan\n")
 }
 
 func TestAReviewerSeesWhatJoinsARule(t *testing.T) {
