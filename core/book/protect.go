@@ -11,7 +11,7 @@ import (
 // Protection keeps a model from changing or silencing what a person marked. It
 // is judged on the finished change set, so it holds for every edit alike.
 
-const askAPerson = "A person can do it on the command line, with `outline-mcp review` or `outline-mcp call`."
+const askAPerson = "A person can do it on the command line, with `outline-mcp review` or `outline-mcp call`; on a shared server, with a token of the role review."
 
 // guards reports whether the actor is held back at this node.
 func (e *Editor) guards(id ID) bool {
@@ -210,6 +210,8 @@ func (e *Editor) checkProtectedChange(c Change) error {
 		return e.refuse(c.Before, "remove it")
 	}
 	switch changed := Differing(c.Before, c.After); {
+	case c.Action == ActionApprove && c.Before.Proposal == nil:
+		return e.refuse(c.Before, "approve it")
 	case c.Action == ActionApprove:
 		return e.refuse(c.Before, "approve its revision")
 	case changed.Has(FieldPosition):

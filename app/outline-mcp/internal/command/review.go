@@ -63,7 +63,7 @@ func listReviews(ctx context.Context, w *workspace) error {
 		if err != nil {
 			return err
 		}
-		if list := reviewList(b, w.Books.Now()); list != "" {
+		if list := reviewList(b, w.Books.Now(), w.flagsFor(ctx, b)); list != "" {
 			lists = append(lists, list)
 		}
 	}
@@ -82,7 +82,7 @@ func showReview(ctx context.Context, w *workspace) error {
 	if err := b.CheckAwaitsReview(n); err != nil {
 		return err
 	}
-	return printText(report.Visible(reviewText(b, n, w.Books.Now()) + "\n" + decisionHint(b, n.ID.String())))
+	return printText(report.Visible(reviewText(b, n, w.Books.Now()) + "\n" + decisionHint(b, n.ID.String(), w.flagsFor(ctx, b))))
 }
 
 // decide makes one decision about every node named, in one commit, with a person's rights.

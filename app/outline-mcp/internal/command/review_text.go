@@ -3,14 +3,16 @@ package command
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/clientsetup"
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/report"
 )
 
 // reviewList shows what awaits review in a book. It is "" if nothing does.
-func reviewList(b *book.Book, now book.Time) string {
+func reviewList(b *book.Book, now book.Time, place []string) string {
 	const mostLines = 30
 	queue := b.ReviewQueue()
 	if len(queue.Nodes) == 0 {
@@ -37,7 +39,7 @@ func reviewList(b *book.Book, now book.Time) string {
 		}
 	}
 
-	return text.String() + "\n" + decisionHint(b, "REF")
+	return text.String() + "\n" + decisionHint(b, "REF", place)
 }
 
 func draftText(b *book.Book, n *book.Node) string { return report.Comparison{Book: b}.Node(nil, n) }
@@ -51,8 +53,10 @@ func reviewText(b *book.Book, n *book.Node, now book.Time) string {
 }
 
 // decisionHint carries the version, so that what is approved is what was shown.
-func decisionHint(b *book.Book, ref string) string {
-	return fmt.Sprintf("To decide: outline-mcp review approve %s --book %s --%s %d (or reject)\n", ref, b.Slug(), flagIfVersion, b.Version().Number)
+// place is the flags that lead to the book.
+func decisionHint(b *book.Book, ref string, place []string) string {
+	args := slices.Concat([]string{"review", "approve", ref}, place, []string{"--" + flagIfVersion, strconv.FormatInt(b.Version().Number, 10)})
+	return "To decide: " + clientsetup.Launch{Command: clientsetup.Program}.Shell(args...) + " (or reject)\n"
 }
 
 func approvalText(before, after *book.Book, id book.ID) string {

@@ -119,5 +119,21 @@ func (w *workspace) openBook(ctx context.Context, refs ...string) (*book.Book, e
 	return w.Books.OpenChosen(ctx, w.Choice(refs...))
 }
 
+// flagsFor returns the flags by which another command in this shell reaches a book, and
+// not one of the same slug in another store. They hold no secret.
+func (w *workspace) flagsFor(ctx context.Context, b *book.Book) []string {
+	flags := []string{"--" + flagBook, b.Slug()}
+	folder := w.Books.FolderOf(ctx, b.Slug())
+	switch {
+	case folder.Path != "" && (typed(w.cmd, flagBook) || typed(w.cmd, flagProject) || w.cmd.IsSet(flagAlso)):
+		return []string{"--" + flagBook, b.Slug() + "=" + folder.Path}
+	case w.server() != nil && typed(w.cmd, flagServer):
+		return append(flags, "--"+flagServer, w.server().Server())
+	case typed(w.cmd, flagDatabaseURL) && w.Store.Location.PublicURL() != "":
+		return append(flags, "--"+flagDatabaseURL, w.Store.Location.PublicURL())
+	}
+	return flags
+}
+
 // quiet is the log level of subcommands: only what a tool could not explain in its result.
 const quiet = slog.LevelError

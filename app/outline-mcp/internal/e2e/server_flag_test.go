@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -41,14 +42,14 @@ func TestALaptopWorksThroughTheServer(t *testing.T) {
 	contains(t, agent.fails(1, "toc", "--book", "private"), "not found")
 
 	contains(t, agent.ok("call", "node_update", `{"node_id":"1","body":"Run all tests."}`), "pending revision")
-	contains(t, agent.fails(1, "review", "approve", "1"), "protected")
+	contains(t, agent.fails(1, "review", "approve", "1"), "protected", "a token of the role review")
 	contains(t, person.ok("review"), "ada-agent (authenticated)", "+Run all tests.")
 	contains(t, person.fails(1, "review", "approve", "1", "--if-version", "2"), "changed in version")
 	contains(t, person.ok("review", "approve", "1"), "Approved and applied")
 	contains(t, person.ok("call", "book_history", `{"limit":1}`), "ada (authenticated)")
 	contains(t, agent.sessionStart().stdout, "Run all tests.")
 
-	copies := filepath.Join(agent.home, ".cache", "outline-mcp", "server-books", "*")
+	copies := filepath.Join(agent.home, ".cache", "outline-mcp", "server-books", "*", "*")
 	files, _ := filepath.Glob(copies)
 	if len(files) != 1 || os.WriteFile(files[0], []byte("damaged"), 0o600) != nil {
 		t.Fatalf("the laptop's copies are %q", files)
@@ -64,6 +65,62 @@ func TestALaptopWorksThroughTheServer(t *testing.T) {
 	}
 	if files, _ = filepath.Glob(copies); len(files) > 0 {
 		t.Errorf("the laptop keeps %q", files)
+	}
+}
+
+func TestARefusedTokenLeavesNoBookOnTheLaptop(t *testing.T) {
+	admin := newUser(t)
+	admin.ok("call", "init", `{"slug":"team","title":"Team"}`)
+	admin.ok("call", "init", `{"slug":"leads","title":"Pay"}`)
+	token := admin.addAccess("ada", "--role", "write")
+	laptop := newLaptop(t, admin.serveHTTP().url, token)
+	laptop.writeFile(".outline-book", "team\nleads\n")
+	copies := func() []string {
+		files, _ := filepath.Glob(filepath.Join(laptop.home, ".cache", "outline-mcp", "server-books", "*", "*"))
+		return files
+	}
+	laptop.sessionStart()
+	if len(copies()) != 2 {
+		t.Fatalf("the laptop's copies are %q", copies())
+	}
+	admin.ok("access", "revoke", "ada")
+	laptop.sessionStart()
+	if len(copies()) > 0 {
+		t.Errorf("the laptop keeps %q", copies())
+	}
+}
+
+func TestAHookPromisesOnlyWhatTheServersToolsCanDo(t *testing.T) {
+	admin := newUser(t)
+	admin.ok("call", "init", `{"slug":"team","title":"Team"}`)
+	token := admin.addAccess("ada", "--role", "write")
+	for layers, want := range map[string]string{"./notes\nteam\n": `Pass book: \"team\" to`, "./notes\n": `Book: notes`} {
+		laptop := newLaptop(t, admin.serveHTTP().url, token)
+		laptop.writeFile("notes/First.md", "Text.\n")
+		laptop.writeFile(".outline-book", layers)
+		start := laptop.sessionStart().stdout
+		contains(t, start, want, `cannot reach book \"notes\"`, "--as-model")
+		lacks(t, start, "Without book", `Pass book: \"notes\"`)
+	}
+}
+
+func TestTheCommandThatReviewPrintsReachesTheSameBook(t *testing.T) {
+	admin := newUser(t)
+	store := "sqlite:" + filepath.Join(admin.home, "other store.db")
+	onStore := admin.with("OUTLINE_MCP_DATABASE_URL=" + store)
+	onStore.ok("call", "init", `{"slug":"team","title":"Team"}`)
+	token := onStore.addAccess("ada", "--role", "review")
+	reviewer := admin.with("OUTLINE_MCP_TOKEN=" + token)
+	for title, flags := range map[string][]string{
+		"Stored": {"--book", "team", "--database-url", store},
+		"Served": {"--book", "team", "--server", onStore.serveHTTP().url},
+		"Filed":  {"--book", "./notes"},
+	} {
+		place := flags[:2]
+		onStore.ok(append([]string{"call", "node_create", `{"title":"` + title + `","properties":{"protected":"true"}}`}, place...)...)
+		onStore.ok(append([]string{"call", "node_update", `{"node_id":"` + title + `","body":"New."}`, "--as-model"}, place...)...)
+		_, hint, _ := strings.Cut(reviewer.ok(append([]string{"review", "show", title}, flags...)...), "To decide: ")
+		contains(t, reviewer.runBlocks([]string{strings.TrimSuffix(hint, " (or reject)\n")}), "Approved and applied")
 	}
 }
 

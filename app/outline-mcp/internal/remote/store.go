@@ -30,12 +30,15 @@ type Store struct {
 
 var _ service.Store = (*Store)(nil)
 
-// Store returns the client's books, with their copies in a folder.
-func (c *Client) Store(cacheDir string) *Store { return &Store{client: c, cacheDir: cacheDir} }
+// Store returns the client's books, with their copies under a folder.
+func (c *Client) Store(cacheDir string) *Store {
+	return &Store{client: c, cacheDir: filepath.Join(cacheDir, fileName(c.server))}
+}
 
 // Books implements service.Shelf.
 func (s *Store) Books(ctx context.Context) (books []service.BookInfo, err error) {
 	err = s.client.exchange(ctx, booksPath, nil, nil, &books)
+	s.dropCopiesIfShutOut(err)
 	return books, err
 }
 
@@ -47,7 +50,8 @@ func (s *Store) CatchUp(ctx context.Context, slug string, have book.Version) (se
 		header.Set("If-None-Match", TagOf(known.Head.Version))
 	}
 	response, err := s.client.send(ctx, booksPath+"/"+url.PathEscape(slug), header, nil)
-	if _, refused := errors.AsType[tokenError](err); refused || errors.Is(err, fault.NotFound) {
+	s.dropCopiesIfShutOut(err)
+	if errors.Is(err, fault.NotFound) {
 		_ = os.Remove(s.copyPath(slug)) // it is never used without the server's word anyway
 		_ = os.Remove(s.vectorsPath(slug))
 	}
@@ -68,10 +72,21 @@ func (s *Store) CatchUp(ctx context.Context, slug string, have book.Version) (se
 	return known, nil
 }
 
-// copyPath is a hash, since slugs may differ in letter case alone.
+// dropCopiesIfShutOut removes all of this server's books if it has refused the token.
+func (s *Store) dropCopiesIfShutOut(err error) {
+	if _, refused := errors.AsType[tokenError](err); refused {
+		_ = os.RemoveAll(s.cacheDir) // they are never used without the server's word anyway
+	}
+}
+
 func (s *Store) copyPath(slug string) string {
-	hash := sha256.Sum256([]byte(s.client.server + " " + slug))
-	return filepath.Join(s.cacheDir, hex.EncodeToString(hash[:16])+".jsonl.gz")
+	return filepath.Join(s.cacheDir, fileName(slug)+".jsonl.gz")
+}
+
+// fileName is a hash, since slugs may differ in letter case alone.
+func fileName(name string) string {
+	hash := sha256.Sum256([]byte(name))
+	return hex.EncodeToString(hash[:16])
 }
 
 // readCopy returns the zero Delta for a copy that is missing or damaged.

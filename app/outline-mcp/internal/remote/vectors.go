@@ -86,6 +86,9 @@ func (s *Store) SaveVectors(_ context.Context, slug, model string, vectors map[m
 	for key, vector := range vectors {
 		lines = keptVector{checksum([]byte(model)), key, vector}.appendLine(lines)
 	}
+	if err := os.MkdirAll(s.cacheDir, 0o700); err != nil {
+		return fmt.Errorf("cannot keep vectors: %w", err)
+	}
 	file, err := os.OpenFile(s.vectorsPath(slug), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return fmt.Errorf("cannot keep vectors: %w", err)

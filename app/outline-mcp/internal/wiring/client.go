@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/bookfile"
@@ -19,6 +21,8 @@ type ClientBooks struct {
 	program *Program
 	layers  service.Layers
 	folders map[*book.Book]service.Folder
+	// onServer says that the client's tools are those of a shared server.
+	onServer bool
 }
 
 // OpenForClient opens the layers, and the store that locate names only if one of them is in it.
@@ -27,7 +31,8 @@ func (p *Program) OpenForClient(ctx context.Context, locate func() (stores.Locat
 	if err != nil {
 		return nil, err
 	}
-	books := &ClientBooks{program: p, layers: layers, folders: map[*book.Book]service.Folder{}}
+	location, _ := locate() // where it matters, opening the layers has reported the error
+	books := &ClientBooks{program: p, layers: layers, folders: map[*book.Book]service.Folder{}, onServer: location.Kind == stores.Server}
 	for _, b := range layers.Books {
 		books.folders[b] = p.Books.FolderOf(ctx, b.Slug())
 	}
@@ -37,11 +42,38 @@ func (p *Program) OpenForClient(ctx context.Context, locate func() (stores.Locat
 // Deliver answers a request, less the notes of the files that the client has loaded by itself.
 func (c *ClientBooks) Deliver(ctx context.Context, r delivery.Request, loaded func(file string) bool) (delivery.Result, error) {
 	r.Anchors = c.program.Anchors
+	if c.onServer {
+		r.Opening = c.openingOnServer()
+	}
 	r.Skip = func(b *book.Book, n *book.Node) bool {
 		file := c.folders[b].FileOf(b, n.ID)
 		return file != "" && loaded(file)
 	}
 	return c.program.Books.DeliverFrom(ctx, c.layers, r), ctx.Err()
+}
+
+// openingOnServer promises only what a shared server's tools can do. They may
+// know none of the project's layers, and never reach its files.
+func (c *ClientBooks) openingOnServer() string {
+	var lines, onServer, inFiles []string
+	for i, b := range c.layers.Books {
+		if i == 0 && !c.layers.NoDefault {
+			lines = append(lines, "Book: "+delivery.Name(b))
+		}
+		if c.folders[b].Path == "" {
+			onServer = append(onServer, strconv.Quote(b.Slug()))
+		} else {
+			inFiles = append(inFiles, strconv.Quote(b.Slug()))
+		}
+	}
+	if len(onServer) > 0 {
+		lines = append(lines, "Pass book: "+strings.Join(onServer, " or ")+" to the outline-mcp tools to search, read and update it.")
+	}
+	if len(inFiles) > 0 {
+		lines = append(lines, "The server's tools cannot reach book "+strings.Join(inFiles, " or ")+
+			", which is in this project's files. For that, run a tool in the shell: outline-mcp call TOOL 'JSON' --as-model")
+	}
+	return strings.Join(lines, "\n")
 }
 
 // storeTimeLimit leaves a hook the time to give the folders' notes when the store does not answer.
