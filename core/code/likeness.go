@@ -3,6 +3,7 @@ package code
 import (
 	"context"
 	"path"
+	"slices"
 )
 
 // sweepingFiles is the number of changed files above which a change, such as a
@@ -51,9 +52,9 @@ func areRelatedFiles(a, b string) bool {
 
 // wordsAt returns the words of the code at a place, but for its own name.
 func (l *look) wordsAt(ctx context.Context, commit string, p place) map[string]bool {
-	words, own := map[string]bool{}, lex(p.name).names
-	for word := range lex(l.dissectAt(ctx, commit, p.file).Excerpts[p.name].Code).names {
-		if own[word] == 0 {
+	words, own := map[string]bool{}, wordPattern.FindAllString(p.name, -1)
+	for _, word := range wordPattern.FindAllString(l.dissectAt(ctx, commit, p.file).Excerpts[p.name].Code, -1) {
+		if !isNumber(word) && !slices.Contains(own, word) {
 			words[word] = true
 		}
 	}
