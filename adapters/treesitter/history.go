@@ -39,8 +39,7 @@ func (h *history) Replaced(ctx context.Context, before, after, like string) []st
 	}
 	contents := h.Differing(ctx, before, after)
 	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(contents)), func(other string) bool {
-		scheme := h.source.Scheme(like)
-		return h.source.Scheme(other) != scheme || scheme == "" && path.Ext(other) != path.Ext(like)
+		return !h.source.SameLanguage(other, like) && path.Ext(other) != path.Ext(like)
 	})
 	if after != code.WorkingTree {
 		return paths

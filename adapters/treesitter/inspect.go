@@ -44,6 +44,12 @@ func (s *Source) Exists(path string) bool {
 	return err == nil
 }
 
+// SameLanguage implements code.Inspector.
+func (s *Source) SameLanguage(a, b string) bool {
+	family := familyOf(a)
+	return family != "" && family == familyOf(b)
+}
+
 // Inventory implements code.Inspector.
 func (s *Source) Inventory(ctx context.Context, folder string, most int) (paths []string, complete bool) {
 	return s.disk.Inventory(ctx, s.root, folder, most)

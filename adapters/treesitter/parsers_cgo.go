@@ -2,7 +2,11 @@
 
 package treesitter
 
-import "github.com/outlinemcp/outline-mcp/adapters/treesitter/internal/language"
+import (
+	"cmp"
+
+	"github.com/outlinemcp/outline-mcp/adapters/treesitter/internal/language"
+)
 
 // Available says whether this build has parsers, which need cgo.
 const Available = true
@@ -12,4 +16,12 @@ func parserFor(path string) (_ parser, scheme string) {
 		return l, l.Scheme
 	}
 	return nil, ""
+}
+
+// familyOf is "" for a file with no grammar.
+func familyOf(path string) string {
+	if l := language.ForPath(path); l != nil {
+		return cmp.Or(l.Family, l.Scheme)
+	}
+	return ""
 }

@@ -6,3 +6,5 @@ package treesitter
 const Available = false
 
 func parserFor(string) (_ parser, scheme string) { return nil, "" }
+
+func familyOf(string) string { return "" }

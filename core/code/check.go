@@ -23,8 +23,20 @@ type Finding struct {
 
 	// fingerprint is today's, if the code was found.
 	fingerprint string
+	// scheme is that of MovedTo, if it is not the anchor's own.
+	scheme string
 	// likely are the Candidates that came as the code went.
 	likely []place
+}
+
+// moved points an anchor at where its code went. A change still shows afterwards.
+func (f Finding) moved(anchor book.Anchor) book.Anchor {
+	anchor.Target = cmp.Or(f.MovedTo, anchor.Target)
+	anchor.Scheme = cmp.Or(f.scheme, anchor.Scheme)
+	if f.scheme != "" && f.State == Fresh {
+		anchor.Fingerprint = f.fingerprint
+	}
+	return anchor
 }
 
 func unknown(reason string) Finding { return Finding{State: Unknown, Reason: reason} }

@@ -27,7 +27,7 @@ const (
 type search struct {
 	*look
 	subject
-	// files are those of the anchor's kind that may hold the code.
+	// files are those that are being searched.
 	files []string
 	// mostCommits bounds each walk through the history.
 	mostCommits int
@@ -41,22 +41,36 @@ func (l *look) newSearch(ctx context.Context, s subject, mostCommits int) *searc
 	return h
 }
 
-// follow looks in files for code that is not at its place: for the same
-// fingerprint, else the one declaration of that name, else the same body under a
-// new name. It returns otherwise if there is no trace of it.
+// follow looks in files for code that is not at its place, first in those of its
+// own scheme. It returns otherwise if there is no trace of it.
 func (h *search) follow(ctx context.Context, files []string, otherwise Finding) Finding {
-	// A syntax error can cut a member loose from its type, which is no move.
-	hidden := otherwise.State == Unknown
+	var own, others []string
 	for _, file := range files {
-		if h.sameKind(h.subject, file) && (!hidden || file != h.file) {
-			h.files = append(h.files, file)
+		switch {
+		case otherwise.State == Unknown && file == h.file:
+			// A syntax error can cut a member loose from its type, which is no move.
+		case h.sameKind(h.subject, file):
+			own = append(own, file)
+		case h.otherScheme(h.subject, file):
+			others = append(others, file)
 		}
 	}
+	finding := h.followIn(ctx, own, otherwise)
+	if finding.State != Missing || len(others) == 0 {
+		return finding
+	}
+	return h.followToOtherScheme(ctx, others, finding)
+}
+
+// followIn looks for the same fingerprint, else the one declaration of that name,
+// else the same body under a new name.
+func (h *search) followIn(ctx context.Context, files []string, otherwise Finding) Finding {
+	h.files = files
 	same, namesakes := h.byName(ctx)
 	if moved := h.arrivals(ctx, same); len(moved) > 0 {
 		return h.conclude(ctx, moved)
 	}
-	if hidden {
+	if otherwise.State == Unknown {
 		return otherwise // it may well be where it was
 	}
 	if len(namesakes) == 1 && h.isSuccessor(ctx, namesakes[0]) {
@@ -96,7 +110,10 @@ func (h *search) conclude(ctx context.Context, places []place) Finding {
 	to := places[0]
 	prints := h.printsAt(ctx, WorkingTree, to.file)
 	finding := Finding{State: Changed, MovedTo: to.target(), fingerprint: h.in(prints, to.name)}
-	if h.is(prints, to.name, h.Fingerprint) {
+	if h.otherScheme(h.subject, to.file) {
+		finding.scheme = h.source.Scheme(to.file)
+	}
+	if h.is(prints, to.name, h.Fingerprint) || finding.scheme != "" && h.hasAnchoredText(ctx, to) {
 		finding.State = Fresh
 	}
 	return finding
@@ -164,7 +181,7 @@ func (h *search) byName(ctx context.Context) (same, namesakes []place) {
 func (h *search) filesByName(ctx context.Context) (same, namesakes []place) {
 	tried := firstOf(h.holdingOldText(ctx), mostGuessed)
 	for _, file := range h.files {
-		if path.Base(file) == path.Base(h.file) {
+		if h.hasFileName(h.subject, file) {
 			namesakes = append(namesakes, place{file: file})
 			tried = append(tried, file)
 		}

@@ -133,6 +133,11 @@ func (h *search) wasThere(ctx context.Context, p place) bool {
 	return h.last != nil && h.in(h.printsAt(ctx, h.last.commit, p.file), p.name) != ""
 }
 
+// hadFile is wasThere for a file of any content.
+func (h *search) hadFile(file string) bool {
+	return h.last != nil && h.history().ContentAt(h.last.commit, file) != ""
+}
+
 // arrivals returns those of the places with the same text that the code can
 // have gone to: the new ones or else, if there is just one place, a copy that
 // was made before the original was removed.

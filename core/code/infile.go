@@ -164,7 +164,7 @@ func (x *index) renamedIn(ctx context.Context, file string, known []int) (rename
 	guesses := 0
 	for _, i := range x.lost(ctx, file) {
 		s := x.entries[i].subject
-		if _, isKnown := slices.BinarySearch(known, i); isKnown || !x.sameKind(s, file) {
+		if _, isKnown := slices.BinarySearch(known, i); isKnown || !x.mayHold(s, file) {
 			continue
 		}
 		if s.name != "" {
@@ -189,7 +189,7 @@ func (x *index) namesakesIn(ctx context.Context, file string) (copies, namesakes
 			continue
 		}
 		for _, i := range entries {
-			if e := x.entries[i]; e.file != file && x.sameKind(e.subject, file) {
+			if e := x.entries[i]; e.file != file && x.mayHold(e.subject, file) {
 				byOrigin[e.file] = append(byOrigin[e.file], i)
 			}
 		}
@@ -212,7 +212,7 @@ func (x *index) namesakesIn(ctx context.Context, file string) (copies, namesakes
 // holdsRenamed reports whether a file is, or declares, an anchor's code under another name.
 func (l *look) holdsRenamed(ctx context.Context, file string, s subject) bool {
 	if s.name == "" {
-		return s.fileName() == place{file: file}.fileName() || s.is(l.printsAt(ctx, WorkingTree, file), "", s.Fingerprint)
+		return l.hasFileName(s, file) || s.is(l.printsAt(ctx, WorkingTree, file), "", s.Fingerprint)
 	}
 	dissection := l.dissectAt(ctx, WorkingTree, file)
 	for name := range dissection.Excerpts {

@@ -11,6 +11,9 @@ import (
 type Inspector interface {
 	// Exists reports whether there is a file, without reading it.
 	Exists(path string) bool
+	// SameLanguage reports whether code can move between two files with little or no
+	// change, though their schemes may differ, as from JavaScript to TypeScript.
+	SameLanguage(a, b string) bool
 	// Inventory lists at most so many of the files that are not ignored, from a
 	// folder outwards. The folder need not exist.
 	Inventory(ctx context.Context, folder string, most int) (paths []string, complete bool)

@@ -33,10 +33,8 @@ func (a *Anchors) renewed(ctx context.Context, anchor book.Anchor, finding Findi
 	if finding.State != Fresh && finding.State != Changed {
 		return anchor
 	}
+	anchor = finding.moved(anchor)
 	anchor.Fingerprint = finding.fingerprint
-	if finding.MovedTo != "" {
-		anchor.Target = finding.MovedTo
-	}
 	if anchor.Repository == "" {
 		anchor.Repository = a.source.Repository(ctx)
 	}
@@ -100,12 +98,12 @@ func (a *Anchors) carryOver(ctx context.Context, old, anchors []book.Anchor) {
 		if finding.State != Missing && finding.MovedTo == "" {
 			continue
 		}
-		was := a.subjectOf(dropped)
+		was, moved := a.subjectOf(dropped), finding.moved(dropped)
 		for i, anchor := range anchors {
 			namesake := finding.State == Missing && was.name != "" && a.subjectOf(anchor).name == was.name
 			standsIn := namesake || anchor.Target == finding.MovedTo || slices.Contains(finding.Candidates, anchor.Target)
-			if standsIn && !had[anchor.Target] && anchor.Scheme == dropped.Scheme {
-				anchors[i].Fingerprint = dropped.Fingerprint
+			if standsIn && !had[anchor.Target] && anchor.Scheme == moved.Scheme {
+				anchors[i].Fingerprint = moved.Fingerprint
 			}
 		}
 	}

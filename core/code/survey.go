@@ -196,7 +196,7 @@ func (s Survey) StoreMoves(editor *book.Editor) (moved int, err error) {
 		for _, d := range drifts {
 			// Another writer may have changed the anchor since the survey.
 			if at := slices.Index(anchors, d.Anchor); at >= 0 && d.MovedTo != "" {
-				anchors[at].Target = d.MovedTo
+				anchors[at] = d.moved(d.Anchor)
 				moved++
 			}
 		}

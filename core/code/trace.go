@@ -123,7 +123,7 @@ func (l *look) departures(ctx context.Context, s subject, commit Commit, at plac
 // related reports whether the code that a commit put at one place has the name or the body of what it removed from another.
 func (l *look) related(ctx context.Context, commit Commit, from, to place) bool {
 	if from.name == "" {
-		return from.fileName() == to.fileName()
+		return from.fileName() == to.fileName() || stem(from.file) == stem(to.file) && l.source.Scheme(from.file) != l.source.Scheme(to.file)
 	}
 	if from.name == to.name {
 		return true

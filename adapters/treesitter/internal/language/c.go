@@ -10,7 +10,7 @@ import (
 	grammar "github.com/smacker/go-tree-sitter/c"
 )
 
-var c = Language{Scheme: "c-2", extensions: []string{".c"}, describe: func() table {
+var c = Language{Scheme: "c-2", Family: "c", extensions: []string{".c"}, describe: func() table {
 	return table{grammar: grammar.GetLanguage(), rules: cRules(), style: cStyle(), hide: hideMacros, repair: repairC}
 }}
 

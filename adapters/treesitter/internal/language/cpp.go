@@ -9,7 +9,7 @@ import (
 )
 
 // A .h file may be either language, and this grammar reads both.
-var cpp = Language{Scheme: "cpp-2", extensions: []string{".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx", ".h"}, describe: func() table {
+var cpp = Language{Scheme: "cpp-2", Family: "c", extensions: []string{".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx", ".h"}, describe: func() table {
 	rules := cRules()
 	maps.Copy(rules, map[string]rule{
 		"class_specifier":      cType,

@@ -13,13 +13,13 @@ import (
 
 // The TypeScript grammars extend the JavaScript one, so the three share a table.
 var (
-	javaScript = Language{Scheme: "javascript-1", extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, describe: func() table {
+	javaScript = Language{Scheme: "javascript-1", Family: "javascript", extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, describe: func() table {
 		return scriptTable(javaScriptGrammar.GetLanguage())
 	}}
-	typeScript = Language{Scheme: "typescript-1", extensions: []string{".ts", ".mts", ".cts"}, describe: func() table {
+	typeScript = Language{Scheme: "typescript-1", Family: "javascript", extensions: []string{".ts", ".mts", ".cts"}, describe: func() table {
 		return scriptTable(typeScriptGrammar.GetLanguage())
 	}}
-	tsx = Language{Scheme: "tsx-1", extensions: []string{".tsx"}, describe: func() table {
+	tsx = Language{Scheme: "tsx-1", Family: "javascript", extensions: []string{".tsx"}, describe: func() table {
 		return scriptTable(tsxGrammar.GetLanguage())
 	}}
 )

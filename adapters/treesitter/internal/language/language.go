@@ -27,6 +27,8 @@ type Language struct {
 	// or to the grammar, that alters a name or a fingerprint.
 	Scheme     string
 	extensions []string
+	// Family is shared by the languages between which a file moves by taking another extension.
+	Family string
 	// describe is called on first use, so that start-up does no work.
 	describe func() table
 
