@@ -3,6 +3,7 @@ package code
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/textdiff"
@@ -37,7 +38,8 @@ func (a *Anchors) Explain(ctx context.Context, n *book.Node, anchor book.Anchor)
 	return l.explain(ctx, n, anchor, "")
 }
 
-// explain takes the Suspect words from the commit base, unless that is "", if git lacks the anchored text.
+// explain takes the Suspect words from the commit base, unless that is "" or the
+// anchored text came after it. What was gone by then is not this branch's doing.
 func (l *look) explain(ctx context.Context, n *book.Node, anchor book.Anchor, base string) Explanation {
 	s := l.subjectOf(anchor)
 	e := Explanation{Finding: l.check(ctx, anchor), File: s.file}
@@ -55,6 +57,10 @@ func (l *look) explain(ctx context.Context, n *book.Node, anchor book.Anchor, ba
 	if found := l.trace(ctx, s, at); found != nil {
 		old = l.dissectAt(ctx, found.commit, found.file).Excerpts[found.name]
 		e.Changes, e.lines = found.changes, diffLines(old, now)
+		if base != "" && l.predates(ctx, s, found, base) {
+			places := slices.Concat([]place{at, s.place}, found.via)
+			old.Code = cmp.Or(l.firstCodeAt(ctx, base, places...), old.Code)
+		}
 	} else {
 		e.NoOldText, e.lines = true, plainLines(now)
 		earlier := l.firstCodeAt(ctx, base, at, s.place)

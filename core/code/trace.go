@@ -13,6 +13,8 @@ type trail struct {
 	place
 	// changes are the commits that altered it since, newest first.
 	changes []Commit
+	// via are the places that the code has left since.
+	via []place
 }
 
 // mostMoves bounds how many moves are traced back.
@@ -27,6 +29,15 @@ func (l *look) trace(ctx context.Context, s subject, now place) *trail {
 		return t.traceFrom(ctx, WorkingTree, s.place, mostMoves)
 	}
 	return found
+}
+
+// predates reports whether a commit, or one before it, has the anchored text at the end of a trail.
+func (l *look) predates(ctx context.Context, s subject, found *trail, commit string) bool {
+	if s.is(l.printsAt(ctx, commit, found.file), found.name, s.Fingerprint) {
+		return true
+	}
+	t := tracer{look: l, sought: s, mostCommits: allCommits}
+	return t.traceFrom(ctx, commit, found.place, mostMoves) != nil
 }
 
 // tracer walks back through the history for one text.
@@ -60,7 +71,7 @@ func (t tracer) traceFrom(ctx context.Context, from string, at place, moves int)
 		for _, parent := range commit.Parents {
 			// The change that a merge took over is further back, in its other parent.
 			if s.is(t.printsAt(ctx, parent, at.file), at.name, s.Fingerprint) && !slices.Contains(before, after) {
-				return &trail{parent, at, changes}
+				return &trail{commit: parent, place: at, changes: changes}
 			}
 		}
 	}
@@ -85,6 +96,7 @@ func (t tracer) traceArrival(ctx context.Context, commit Commit, at place, moves
 		if s.in(prints, from.name) != s.in(t.printsAt(ctx, commit.ID, at.file), at.name) {
 			found.changes = slices.Concat([]Commit{commit}, found.changes)
 		}
+		found.via = append(found.via, from)
 		return found
 	}
 	return nil
