@@ -28,7 +28,9 @@ func TestSinceBlamesABranchForItsOwnChanges(t *testing.T) {
 		"main changed it, and both moved it": {
 			nil, []edit{{"a.py": "", "b.py": waits("u", 45)}, nil, {"b.py": "", "c.py": waits("url", 45)}}, "[]",
 		},
-		"anchored on the branch": {[]edit{inA("u", 10), nil, inA("url", 30)}, []edit{inA("url", 45)}, "[30]"},
+		"anchored, then reverted":                    {[]edit{inA("u", 10), nil, inA("url", 30)}, []edit{inA("u", 10)}, "[30]"},
+		"drifted on main, and edited back and forth": {nil, []edit{inA("u", 45), nil, inA("u", 30), inA("u", 45)}, ""},
+		"anchored on the branch":                     {[]edit{inA("u", 10), nil, inA("url", 30)}, []edit{inA("url", 45)}, "[30]"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -3,7 +3,6 @@ package code
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -16,7 +15,8 @@ type SurveyRequest struct {
 	// folders or declarations. They are relative to the code root.
 	Paths []string
 	// Since, unless "", keeps the anchors whose code differs between the working
-	// tree and its merge base with this branch, tag or commit.
+	// tree and its merge base with this branch, tag or commit, and those that
+	// have drifted from a text which only later commits had.
 	Since string
 	// OnlySuspect keeps the changes that take away something that their note mentions.
 	OnlySuspect bool
@@ -64,7 +64,7 @@ func (a *Anchors) Survey(ctx context.Context, books []*book.Book, request Survey
 		survey.Counts[b.Slug()] = counts
 		for n, anchor := range LiveAnchors(b) {
 			finding := l.check(ctx, anchor)
-			if !request.covers(anchor, finding) || request.Since != "" && !l.differsFrom(ctx, base, l.subjectOf(anchor), finding) {
+			if !request.covers(anchor, finding) || request.Since != "" && !l.changedSince(ctx, base, l.subjectOf(anchor), finding) {
 				continue
 			}
 			counts[finding.State]++
@@ -116,38 +116,6 @@ func (r SurveyRequest) reports(d Drift) bool {
 		return len(d.Suspect) > 0 || r.Unknown && d.unjudged
 	}
 	return d.State.Drifted() || d.MovedTo != ""
-}
-
-// differsFrom reports whether an anchor's code is not as it is in a commit. That
-// cannot be ruled out for an anchor that means nothing here.
-func (l *look) differsFrom(ctx context.Context, commit string, s subject, finding Finding) bool {
-	if l.incomparable(ctx, s) != "" {
-		return true
-	}
-	differs := func(p place) bool {
-		l.sketch(ctx, []string{p.file})
-		if sketch := l.sketches[p.file]; sketch != nil && sketch.Content == l.history().ContentAt(commit, p.file) {
-			return false
-		}
-		if s.in(l.printsAt(ctx, commit, p.file), p.name) == s.in(l.printsAt(ctx, WorkingTree, p.file), p.name) {
-			return false
-		}
-		// A checkout may have other line endings than its commit.
-		then, now := l.dissectAt(ctx, commit, p.file).Excerpts[""], l.dissectAt(ctx, WorkingTree, p.file).Excerpts[""]
-		return then.Source == "" || dedent(then.Source) != dedent(now.Source)
-	}
-	return differs(s.place) || differs(l.placeOf(s, finding)) || finding.State == Missing && l.lostElsewhere(ctx, commit, s)
-}
-
-// lostElsewhere reports whether a commit has an anchor's name or text in another file that
-// has lost it since. The anchor still names its first place if nobody stored the move.
-func (l *look) lostElsewhere(ctx context.Context, commit string, s subject) bool {
-	return slices.ContainsFunc(l.history().Replaced(ctx, commit, WorkingTree, s.file), func(file string) bool {
-		then := l.printsAt(ctx, commit, file)
-		namesake := s.name != "" || path.Base(file) == path.Base(s.file)
-		had := namesake && s.in(then, s.name) != "" || s.is(then, s.name, s.Fingerprint)
-		return had && s.in(l.printsAt(ctx, WorkingTree, file), s.name) == ""
-	})
 }
 
 func (d Drift) rank() int {
