@@ -160,3 +160,30 @@ func TestSinceComparesWithTheMergeBase(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingAnchorIsComparedWithItsOneLikelyCandidate(t *testing.T) {
+	const mailer = "public class Mailer {\n  void send(String m) { client.post(\"/send\", m, 30); }\n  void flush() { transport.write(pending); }\n}\n"
+	sender := strings.Replace(mailer, "Mailer", "Sender", 1)
+	persist := strings.Replace(retryFive, "Retry", "Persist", 1)
+	for _, c := range []struct {
+		target                    string
+		edit                      edit
+		candidate, added, suspect string
+	}{
+		{"Mailer.java", edit{"Mailer.java": "", "Sender.java": sender, "Other.java": "class Other { void send() {} }"}, "Sender.java", "+public class Sender {", ""},
+		{"a.go", edit{"a.go": "", "b.go": goHead + retryFive}, "b.go", "+\tfor attempt := range 5 {", "3"},
+		{"a.go", edit{"a.go": "", "b.go": goHead + strings.Replace(retry, "backoff", "pause", 1)}, "b.go", "+\t\ttime.Sleep(pause(attempt))", ""},
+		{"a.go#Retry", edit{"a.go": goHead + persist}, "a.go#Persist", "+\tfor attempt := range 5 {", "3"},
+	} {
+		p := newHistory(t, edit{"Mailer.java": mailer, "a.go": goHead + retry})
+		anchor := p.anchor(c.target)
+		p.commit("Rename", c.edit)
+		e := p.explain("Posts to /send, waits 30 s, and after 3 tries says \"gave up\".", anchor)
+		if describe(e.Finding) != "missing "+c.candidate || strings.Join(e.Suspect, " ") != c.suspect {
+			t.Errorf("%s is %s, with the suspects %q", c.target, describe(e.Finding), e.Suspect)
+		}
+		contains(t, e.Provenance(), `"Rename"`, "The diff is against "+c.candidate)
+		contains(t, e.Diff(code.DiffChars), c.added)
+		lacks(t, e.Diff(code.DiffChars), "-}")
+	}
+}

@@ -24,6 +24,8 @@ type Explanation struct {
 	Line int
 
 	lines []textdiff.Line
+	// comparedWith is the candidate that the diff of Missing code leads to, or "".
+	comparedWith string
 	// unjudged says that there was no earlier text in which to look for Suspect words.
 	unjudged bool
 }
@@ -56,7 +58,13 @@ func (l *look) explain(ctx context.Context, n *book.Node, anchor book.Anchor, ba
 	old := Excerpt{Code: lastName(s.name)}
 	if found := l.trace(ctx, s, at); found != nil {
 		old = l.dissectAt(ctx, found.commit, found.file).Excerpts[found.name]
-		e.Changes, e.lines = found.changes, diffLines(old, now)
+		shown := now
+		if len(e.likely) == 1 {
+			candidate := e.likely[0]
+			shown = l.dissectAt(ctx, WorkingTree, candidate.file).Excerpts[candidate.name]
+			e.comparedWith = candidate.target()
+		}
+		e.Changes, e.lines = found.changes, diffLines(old, shown)
 		if base != "" && l.predates(ctx, s, found, base) {
 			places := slices.Concat([]place{at, s.place}, found.via)
 			old.Code = cmp.Or(l.firstCodeAt(ctx, base, places...), old.Code)

@@ -203,7 +203,11 @@ func (h *search) isKnownText(prints *Fingerprints, name string) bool {
 // byBody finds the declarations that are new, and differ from the lost one only
 // in their name. Those that are short, or only resemble it, are doubtful.
 func (h *search) byBody(ctx context.Context) (sure, doubtful []place) {
-	files := firstOf(h.holdingOldText(ctx), mostGuessed)
+	files := h.holdingOldText(ctx)
+	if h.name == "" {
+		files = append(files, h.newFilesWithSomeOldText(ctx)...)
+	}
+	files = firstOf(files, mostGuessed)
 	if slices.Contains(h.files, h.file) && !slices.Contains(files, h.file) {
 		files = append(files, h.file)
 	}

@@ -61,11 +61,36 @@ func (h *search) holdingOldText(ctx context.Context) []string {
 	if h.last == nil {
 		return byNearness(h.file, h.files)
 	}
-	words := slices.Sorted(maps.Keys(h.lastWords(ctx)))
-	// A few long words tell as much as all of them.
-	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
-	changed, _ := h.partition(ctx, h.mentioning(ctx, h.files, strings.Join(firstOf(words, 12), " ")))
+	changed, _ := h.partition(ctx, h.mentioning(ctx, h.files, strings.Join(h.longestWords(ctx), " ")))
 	return changed
+}
+
+// newFilesWithSomeOldText returns, nearest first, the new files that have most of the
+// lost one's longest words, but not all: a file is often renamed along with its class.
+func (h *search) newFilesWithSomeOldText(ctx context.Context) (found []string) {
+	if h.last == nil {
+		return nil
+	}
+	words := h.longestWords(ctx)
+	h.sketch(ctx, h.files)
+	for _, file := range h.files {
+		sketch := h.sketches[file]
+		if sketch == nil {
+			continue
+		}
+		lacking := len(slices.DeleteFunc(slices.Clone(words), sketch.Mentions))
+		if lacking > 0 && 2*lacking < len(words) && !h.hadFile(file) {
+			found = append(found, file)
+		}
+	}
+	return byNearness(h.file, found)
+}
+
+// longestWords returns a few of the lastWords, which tell as much as all of them.
+func (h *search) longestWords(ctx context.Context) []string {
+	words := slices.Sorted(maps.Keys(h.lastWords(ctx)))
+	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
+	return firstOf(words, 12)
 }
 
 // lastWords returns the words of the code as it was last seen, but for its own name.

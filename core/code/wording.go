@@ -62,8 +62,15 @@ func (f Finding) Whereabouts() string {
 	return ""
 }
 
-// Provenance says in a sentence who changed the code, or why there is no diff. It may be "".
+// Provenance says who changed the code, and what the diff shows if that is not the change itself. It may be "".
 func (e Explanation) Provenance() string {
+	if e.comparedWith == "" {
+		return e.changedIn()
+	}
+	return strings.TrimSpace(e.changedIn() + " The diff is against " + book.OneLine(e.comparedWith) + ", the one likely candidate.")
+}
+
+func (e Explanation) changedIn() string {
 	const mostCommits = 3
 	switch {
 	case e.NoOldText && len(e.lines) > 0:
