@@ -2,6 +2,7 @@ package search
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -51,6 +52,26 @@ func TestMeaningFindsWhatSharesNoWordWithinTheQuerysBounds(t *testing.T) {
 	for query, want := range map[string]string{"retryLater": "Helper", "who is billed by retryLater": "Helper", "lunch": "Lunch", "noon": "Lunch"} {
 		if got := titles(search(Query{Text: query})); got[0] != want {
 			t.Errorf("the name %s found %q", query, got)
+		}
+	}
+}
+
+func TestTheSnippetIsFromTheNearestPassageWhereMeaningLeads(t *testing.T) {
+	filler := strings.Repeat("Lunch is at noon. ", 40)
+	b := outline(t, "Payments handbook | Customers come first. "+filler+"\n\nSend a key with each charge. "+filler)
+	n := titled(b, "Payments handbook")
+	nearest := meaning.Match{Node: n, Similarity: 0.6, Start: int32(meaning.Passages(n)[1].Start)}
+	comparison := meaning.Comparison{Matches: map[*book.Book][]meaning.Match{b: {nearest}}}
+	for query, want := range map[string]string{
+		"billed double":             "Send a key",
+		"payments billed double":    "Send a key",
+		"customers billed double":   "Send a key",
+		`"customers" billed double`: "Customers come",
+		"customers":                 "Customers come",
+		"payments handbook":         "Customers come",
+	} {
+		if got := new(Index).Search(b, Query{Text: query, Meaning: comparison}).Hits[0].Snippet; !strings.HasPrefix(got, want) {
+			t.Errorf("%s shows %q, want %q", query, got, want)
 		}
 	}
 }

@@ -74,6 +74,7 @@ type Hit struct {
 	Score float64
 	// Snippet is the passage of the body, or of a property, that matches
 	// best, on one line. If only the title matches it is the start of the body.
+	// Where meaning counts for more than words, it is from the nearest passage.
 	Snippet string
 	// Marks are the matching words in Snippet, in order and without overlap.
 	Marks []Span
@@ -125,7 +126,7 @@ func Across(sources []Source, q Query) Results {
 		if f.wordless {
 			hit.Snippet, _ = excerpt(f.node.Body[f.match.Start:], nil, 0)
 		} else {
-			f.source.read(func(c *corpus) { hit.Snippet, hit.Marks = c.snippet(f.node, p) })
+			f.source.read(func(c *corpus) { hit.Snippet, hit.Marks = c.snippet(f.node, p, f.match) })
 		}
 		results.Hits = append(results.Hits, hit)
 	}

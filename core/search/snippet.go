@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/meaning"
 	"github.com/outlinemcp/outline-mcp/core/search/internal/words"
 )
 
@@ -22,7 +23,7 @@ type match struct {
 }
 
 // snippet returns the best passage of a node, and its matching words.
-func (c *corpus) snippet(n *book.Node, p *plan) (string, []Span) {
+func (c *corpus) snippet(n *book.Node, p *plan, near meaning.Match) (string, []Span) {
 	defer c.mark(p)()
 	best, label := c.bestPassage(p, n.Body), ""
 	for _, key := range propertyKeys(n) {
@@ -32,11 +33,38 @@ func (c *corpus) snippet(n *book.Node, p *plan) (string, []Span) {
 			label += ": "
 		}
 	}
+	if c.meaningLeads(p, near, best) {
+		if nearest, isPart := c.nearestPassage(p, near); isPart {
+			best, label = nearest, ""
+		}
+	}
 	line, marks := excerpt(best.text, best.matches, best.start)
 	for i, mark := range marks {
 		marks[i] = Span{mark.Start + len(label), mark.End + len(label)}
 	}
 	return label + line, marks
+}
+
+// meaningLeads reports whether a hit owes more to its meaning than to its title or its best words.
+func (c *corpus) meaningLeads(p *plan, near meaning.Match, best passage) bool {
+	if near.Similarity < leastSimilarity || len(p.phrases) > 0 {
+		return false
+	}
+	byWords := max(best.weight, c.bestPassage(p, near.Node.Title).weight)
+	return byWords < p.blend.whole*min(1, meaningShare*near.Similarity)
+}
+
+// nearestPassage returns the best place in the part of a body that is nearest in meaning, if the body has several.
+func (c *corpus) nearestPassage(p *plan, near meaning.Match) (_ passage, isPart bool) {
+	parts := meaning.Passages(near.Node)
+	text := near.Node.Body
+	for _, part := range parts {
+		if part.Start > int(near.Start) {
+			text = text[:part.Start]
+			break
+		}
+	}
+	return c.bestPassage(p, text[near.Start:]), len(parts) > 1
 }
 
 // matchesIn returns the words of text that count as marked terms, joining those that overlap.
