@@ -27,6 +27,8 @@ type synonyms struct {
 	// passages counts the texts of notes that it was given.
 	passages int
 	trouble  func(ctx context.Context, texts []string) error
+	// refuses, unless "", is a word for which it refuses a text.
+	refuses string
 }
 
 func (m *synonyms) change(change func()) {
@@ -37,20 +39,25 @@ func (m *synonyms) change(change func()) {
 
 func (m *synonyms) Embed(ctx context.Context, texts []string) (answer meaning.Embedded, err error) {
 	var trouble func(context.Context, []string) error
-	m.change(func() { answer.Model, trouble = m.name, m.trouble })
+	var refuses string
+	m.change(func() { answer.Model, trouble, refuses = m.name, m.trouble, m.refuses })
 	if trouble != nil {
 		if err := trouble(ctx, texts); err != nil {
 			return answer, err
 		}
 	}
+	refusal := &meaning.RefusedError{Err: errors.New("it is rude")}
 	for _, text := range texts {
 		word := strings.Replace(text[strings.LastIndexAny(text, " \n")+1:], "automobile", "car", 1)
 		vector := make([]float32, 512)
 		vector[crc32.ChecksumIEEE([]byte(answer.Model+word))%512] = 1
+		if word == refuses {
+			vector, refusal.Texts, err = nil, append(refusal.Texts, text), refusal
+		}
 		answer.Vectors = append(answer.Vectors, vector)
 		m.change(func() { m.passages += strings.Count(text, "\n") })
 	}
-	return answer, nil
+	return answer, err
 }
 
 func hang(ctx context.Context, _ []string) error {
@@ -189,6 +196,43 @@ func TestAServerEmbedsInTheBackgroundAndRecovers(t *testing.T) {
 		g.hasEmbedded(42)
 		g.finds("automobile", "Parking, Washing", "")
 	})
+}
+
+func TestARefusedNoteIsNamedAndHoldsUpNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGarage(t, 70)
+		g.add("Cursing", "Darn")
+		g.model.refuses = "Darn"
+		warnings := g.keepEmbedded()
+		time.Sleep(time.Minute)
+		g.add("Washing", "Wax the car")
+		time.Sleep(time.Minute)
+		g.finds("automobile", "Parking, Washing", "Found by words alone: 1 note that the model refused (`outline-mcp embeddings update` says which).")
+		g.hasEmbedded(73)
+		if len(warnings) != 1 {
+			t.Fatalf("%d warnings, want 1", len(warnings))
+		}
+		for _, err := range []error{<-warnings, g.embed()} {
+			if err == nil || !strings.Contains(err.Error(), "(it is rude): 72. Cursing") {
+				t.Errorf("got %v", err)
+			}
+		}
+		g.model.change(func() { g.model.refuses = "" })
+		time.Sleep(2 * time.Hour)
+		g.add("Lunch", "At noon")
+		time.Sleep(time.Minute)
+		g.finds("automobile", "Parking, Washing", "")
+	})
+}
+
+func TestAModelThatRefusesAWholeBatchIsNotAskedOn(t *testing.T) {
+	g := newGarage(t, 99)
+	g.write(appending("Parking", " Filler"))
+	g.model.refuses = "Filler"
+	if err := g.embed(); err == nil || !strings.Contains(err.Error(), "refused 32 notes") {
+		t.Errorf("got %v", err)
+	}
+	g.hasEmbedded(32)
 }
 
 func TestAChangedModelNeverMeetsTheOldVectors(t *testing.T) {

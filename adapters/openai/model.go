@@ -2,6 +2,7 @@
 package openai
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,47 +68,78 @@ func (m *Model) Address() string { return m.url.Scheme + "://" + m.url.Host + m.
 // name does not: some servers ignore it, and the weights behind it can change.
 const probeText = "Which model is this?"
 
+// harmlessText tells an endpoint that refuses one text from one that refuses all.
+const harmlessText = "It is a fine day."
+
 // Embed implements meaning.Model. It sends less at a time if the endpoint finds the
-// texts too long. With more than ten seconds left in ctx it waits out a rate limit.
+// texts too long, and so finds those that it refuses.
+// With more than ten seconds left in ctx it waits out a rate limit.
 func (m *Model) Embed(ctx context.Context, texts []string) (meaning.Embedded, error) {
 	answer, err := m.embed(ctx, texts)
 	if err != nil {
 		return meaning.Embedded{}, fmt.Errorf("the endpoint %s %w", m.Address(), err)
 	}
-	return answer, nil
+	if answer.reason == nil {
+		return answer.Embedded, nil
+	}
+	refused := &meaning.RefusedError{Err: fmt.Errorf("the endpoint %s %w", m.Address(), answer.reason)}
+	for i, vector := range answer.Vectors {
+		if vector == nil {
+			refused.Texts = append(refused.Texts, texts[i])
+		}
+	}
+	return answer.Embedded, refused
 }
 
-func (m *Model) embed(ctx context.Context, texts []string) (meaning.Embedded, error) {
+// result has no vector for a text that the endpoint refused, and the reason for the first such.
+type result struct {
+	meaning.Embedded
+	reason error
+}
+
+func (m *Model) embed(ctx context.Context, texts []string) (result, error) {
 	const shortestText = 100
 	vectors, err := m.postWithRetries(ctx, slices.Concat(texts, []string{probeText}))
 	if err == nil {
-		return meaning.Embedded{Model: m.nameOf(vectors[len(texts)]), Vectors: vectors[:len(texts)]}, nil
+		return result{Embedded: meaning.Embedded{Model: m.nameOf(vectors[len(texts)]), Vectors: vectors[:len(texts)]}}, nil
 	}
 	refused, wasRefused := errors.AsType[*refusal](err)
 	switch {
 	case !wasRefused || !refused.mayBeTooLong():
-		return meaning.Embedded{}, err
+		return result{}, err
 	case len(texts) > 1:
 		return m.embedInHalves(ctx, texts)
 	case len(texts) == 1 && len(texts[0]) > shortestText:
 		return m.embed(ctx, []string{strings.ToValidUTF8(texts[0][:len(texts[0])/2], "")})
+	case len(texts) == 1:
+		return m.refuse(ctx, err)
 	}
-	return meaning.Embedded{}, err
+	return result{}, err
 }
 
-func (m *Model) embedInHalves(ctx context.Context, texts []string) (meaning.Embedded, error) {
+// refuse blames a text for a failure, if the endpoint takes another.
+func (m *Model) refuse(ctx context.Context, reason error) (result, error) {
+	vectors, err := m.postWithRetries(ctx, []string{harmlessText, probeText})
+	if err != nil {
+		return result{}, err
+	}
+	return result{meaning.Embedded{Model: m.nameOf(vectors[1]), Vectors: [][]float32{nil}}, reason}, nil
+}
+
+func (m *Model) embedInHalves(ctx context.Context, texts []string) (result, error) {
 	first, err := m.embed(ctx, texts[:len(texts)/2])
 	if err != nil {
-		return meaning.Embedded{}, err
+		return result{}, err
 	}
 	second, err := m.embed(ctx, texts[len(texts)/2:])
 	if err != nil {
-		return meaning.Embedded{}, err
+		return result{}, err
 	}
 	if first.Model != second.Model {
-		return meaning.Embedded{}, errors.New("changed its model between two answers")
+		return result{}, errors.New("changed its model between two answers")
 	}
-	return meaning.Embedded{Model: first.Model, Vectors: slices.Concat(first.Vectors, second.Vectors)}, nil
+	both := meaning.Embedded{Model: first.Model, Vectors: slices.Concat(first.Vectors, second.Vectors)}
+	return result{both, cmp.Or(first.reason, second.reason)}, nil
 }
 
 // nameOf adds to the model's name where the probe's vector is highest and lowest.

@@ -3,6 +3,7 @@ package openai
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,6 +14,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/outlinemcp/outline-mcp/core/meaning"
 )
 
 const key = "key-of-the-test"
@@ -110,7 +113,11 @@ func TestEachWrongAnswerIsOneLineThatSaysWhy(t *testing.T) {
 		})
 		_, err := model.Embed(hurried(t, leastTimeToRetry), []string{"a"})
 		wantFailure(t, err, c.want)
-		if requests.Load() != 1 {
+		want := int32(1)
+		if c.status == http.StatusInternalServerError {
+			want++ // to see whether the text is to blame
+		}
+		if requests.Load() != want {
 			t.Errorf("%q took %d requests while someone waited", c.want, requests.Load())
 		}
 	}
@@ -182,6 +189,33 @@ func TestATextThatIsTooLongIsShortenedForSomeoneWhoWaits(t *testing.T) {
 	got, err := model.Embed(hurried(t, leastTimeToRetry), []string{"a", strings.Repeat("[1]", 250)})
 	if want := [][]float32{{1, 1}, {375, 1}}; err != nil || !reflect.DeepEqual(got.Vectors, want) {
 		t.Errorf("got %v (%v), want %v", got.Vectors, err, want)
+	}
+}
+
+func TestARefusedTextIsToldFromAnEndpointThatIsDown(t *testing.T) {
+	for _, status := range []int{http.StatusBadRequest, http.StatusInternalServerError} {
+		var down atomic.Bool
+		var requests atomic.Int32
+		model := serve(t, func(w http.ResponseWriter, r *http.Request, texts []string) {
+			requests.Add(1)
+			if down.Load() || slices.Contains(texts, "bad") {
+				w.WriteHeader(status)
+				return
+			}
+			lengths(w, r, texts)
+		})
+		got, err := model.Embed(t.Context(), []string{"a", "bad", "cc"})
+		refused, isRefusal := errors.AsType[*meaning.RefusedError](err)
+		if !isRefusal || !slices.Equal(refused.Texts, []string{"bad"}) || !reflect.DeepEqual(got.Vectors, [][]float32{{1, 1}, nil, {2, 1}}) {
+			t.Errorf("%d gave %v (%v)", status, got.Vectors, err)
+		}
+		down.Store(true)
+		requests.Store(0)
+		_, err = model.Embed(t.Context(), slices.Repeat([]string{"a"}, 32))
+		wantFailure(t, err, fmt.Sprint("answered ", status))
+		if _, isRefusal := errors.AsType[*meaning.RefusedError](err); isRefusal || requests.Load() > 7 {
+			t.Errorf("%d for everything gave %T after %d requests", status, err, requests.Load())
+		}
 	}
 }
 

@@ -17,11 +17,12 @@ type Index struct {
 	weight atomic.Int64
 }
 
-// Progress counts the notes of a book that have text to embed, and those that are done.
-type Progress struct{ Embedded, Notes int }
+// Progress counts the notes of a book that have text to embed, those that are done,
+// and those that lack only what the model refused.
+type Progress struct{ Embedded, Notes, Refused int }
 
 // Missing is how many notes are still to be embedded.
-func (p Progress) Missing() int { return p.Notes - p.Embedded }
+func (p Progress) Missing() int { return p.Notes - p.Embedded - p.Refused }
 
 // Weight estimates the bytes that the index occupies. It never waits.
 func (x *Index) Weight() int { return int(x.weight.Load()) }
@@ -50,18 +51,23 @@ func (x *Index) Follow(b *book.Book, model string) (keys []Key) {
 
 // Progress says how much of b is embedded.
 func (x *Index) Progress(b *book.Book, model string) (p Progress) {
-	x.at(b, model, func(t *table) { p = Progress{len(t.notes) - t.incomplete, len(t.notes)} })
+	x.at(b, model, func(t *table) {
+		p = Progress{Embedded: len(t.notes) - t.incomplete, Notes: len(t.notes), Refused: len(t.refusedNotes())}
+	})
 	return p
 }
 
-// Missing returns the texts of at most limit passages that have no vector. They
-// are picked at random, so that processes which share a store seldom pick the same.
+// Missing returns the texts of at most limit passages that have no vector and were not refused.
+// They are picked at random, so that processes which share a store seldom pick the same.
 func (x *Index) Missing(b *book.Book, model string, limit int) map[Key]string {
 	texts := map[Key]string{}
 	x.at(b, model, func(t *table) {
 		for key, ids := range t.waiting {
 			if len(texts) == limit {
 				break
+			}
+			if t.refused[key] != nil {
+				continue
 			}
 			n := t.notes[t.slots[ids[0]]]
 			at := slices.IndexFunc(n.passages, func(p passage) bool { return p.key == key })
@@ -82,6 +88,7 @@ func (x *Index) Put(b *book.Book, model string, vectors map[Key]Vector) {
 				t.fill(&t.notes[t.slots[id]], key, v)
 			}
 			delete(t.waiting, key)
+			delete(t.refused, key)
 		}
 		if len(t.waiting) == 0 {
 			t.waiting = map[Key][]book.ID{} // A map never shrinks.

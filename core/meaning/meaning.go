@@ -7,7 +7,8 @@ import "context"
 // Model turns texts into vectors. It is safe for concurrent use.
 type Model interface {
 	// Embed returns one vector for each text. With no text it only names the model.
-	// Its error is one line that a user can act on.
+	// Its error is one line that a user can act on. With a *RefusedError the
+	// answer still has the vectors of the other texts.
 	Embed(ctx context.Context, texts []string) (Embedded, error)
 }
 
@@ -19,3 +20,15 @@ type Embedded struct {
 	// Vectors has nil for a text in a script that the model does not know.
 	Vectors [][]float32
 }
+
+// RefusedError says that a model works, but not for some texts.
+type RefusedError struct {
+	// Texts are those that it refused.
+	Texts []string
+	// Err is the reason for one of them.
+	Err error
+}
+
+func (e *RefusedError) Error() string { return e.Err.Error() }
+
+func (e *RefusedError) Unwrap() error { return e.Err }

@@ -14,6 +14,8 @@ type table struct {
 	slots map[book.ID]int32
 	// waiting has, for each key without a vector, the notes that have such a passage.
 	waiting map[Key][]book.ID
+	// refused has the reason for each waiting key whose text the model will not take.
+	refused map[Key]error
 	// fresh are the keys that began to wait since the last Follow.
 	fresh      []Key
 	incomplete int // notes
@@ -152,6 +154,7 @@ func (t *table) remove(id book.ID) []passage {
 		t.waiting[p.key] = slices.DeleteFunc(t.waiting[p.key], func(other book.ID) bool { return other == id })
 		if len(t.waiting[p.key]) == 0 {
 			delete(t.waiting, p.key)
+			delete(t.refused, p.key)
 		}
 	}
 	last := len(t.notes) - 1

@@ -33,6 +33,8 @@ type backlog struct {
 	seen    map[string]sighting
 	due     map[string]bool
 	failure error
+	// refusals has the last warning about each book's refused notes. Only the worker uses it.
+	refusals map[string]string
 }
 
 // sighting is what a book's vectors depend on.
@@ -130,13 +132,14 @@ func (l *backlog) record(failure error) (first bool) {
 
 // KeepEmbedded embeds, in the background, the books that first names and then each
 // that is read or written at a new version. It tries again after a failure, and
-// tells warn of the first in a row. It is called at most once; stop ends the work.
+// tells warn of the first in a row, and of notes that the model refuses.
+// It is called at most once; stop ends the work.
 func (s *Service) KeepEmbedded(ctx context.Context, first func(context.Context) []string, warn func(error)) (stop func()) {
 	if s.embedder == nil {
 		return func() {}
 	}
 	l := &s.embedder.backlog
-	l.seen, l.due = map[string]sighting{}, map[string]bool{}
+	l.seen, l.due, l.refusals = map[string]sighting{}, map[string]bool{}, map[string]string{}
 	l.worked.Store(true)
 	ctx, cancel := context.WithCancel(ctx)
 	var working sync.WaitGroup
@@ -156,7 +159,7 @@ func (s *Service) KeepEmbedded(ctx context.Context, first func(context.Context) 
 func (s *Service) workOffBacklog(ctx context.Context, warn func(error)) {
 	l := &s.embedder.backlog
 	for pause := gatherPause; ; {
-		failure := s.embedInTurns(ctx)
+		failure := s.embedInTurns(ctx, warn)
 		if ctx.Err() != nil {
 			return
 		}
@@ -179,7 +182,7 @@ func (s *Service) workOffBacklog(ctx context.Context, warn func(error)) {
 }
 
 // embedInTurns gives each due book a batch in turn, so that a large one holds up no other.
-func (s *Service) embedInTurns(ctx context.Context) (failure error) {
+func (s *Service) embedInTurns(ctx context.Context, warn func(error)) (failure error) {
 	l := &s.embedder.backlog
 	slugs := l.take()
 	if len(slugs) == 0 {
@@ -202,6 +205,8 @@ func (s *Service) embedInTurns(ctx context.Context) (failure error) {
 				l.add(slug)
 			case progress.Missing() > 0:
 				unfinished = append(unfinished, slug)
+			case progress.Refused > 0:
+				s.warnOfRefusals(ctx, slug, model, warn)
 			}
 		}
 		if len(unfinished) > 0 && failure == nil {
@@ -212,6 +217,16 @@ func (s *Service) embedInTurns(ctx context.Context) (failure error) {
 		slugs = slices.Compact(unfinished)
 	}
 	return failure
+}
+
+// warnOfRefusals does not repeat itself.
+func (s *Service) warnOfRefusals(ctx context.Context, slug, model string, warn func(error)) {
+	told := s.embedder.backlog.refusals
+	refusal := refusalIn(s.refusedNotes(ctx, slug, model))
+	if refusal != nil && refusal.Error() != told[slug] {
+		told[slug] = refusal.Error()
+		warn(refusal)
+	}
 }
 
 // sleep returns false if ctx ended first.

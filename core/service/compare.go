@@ -56,7 +56,7 @@ func (s *Service) Compare(ctx context.Context, text string, books ...*book.Book)
 			return byWordsAlone(err)
 		}
 	}
-	if left.notes > 0 {
+	if left.notes+left.refused > 0 {
 		c.Notice = fmt.Sprintf("Found by words alone: %s.", left.explain(ctx, s.embedder))
 	}
 	return c
@@ -102,6 +102,7 @@ type shortfall struct {
 	// allowance is how many passages the call may still embed itself.
 	allowance int
 	notes     int
+	refused   int
 	failure   error
 }
 
@@ -116,10 +117,23 @@ func (f *shortfall) catchUp(ctx context.Context, e embedding) {
 			f.allowance = 0
 		}
 	}
-	f.notes += e.progress().Missing()
+	progress := e.progress()
+	f.notes += progress.Missing()
+	f.refused += progress.Refused
 }
 
 func (f *shortfall) explain(ctx context.Context, e *embedder) string {
+	var parts []string
+	if f.notes > 0 {
+		parts = append(parts, f.explainMissing(ctx, e))
+	}
+	if f.refused > 0 {
+		parts = append(parts, report.Count(f.refused, "note")+" that the model refused (`outline-mcp embeddings update` says which)")
+	}
+	return strings.Join(parts, ", and ")
+}
+
+func (f *shortfall) explainMissing(ctx context.Context, e *embedder) string {
 	text := report.Count(f.notes, "note") + " not embedded yet"
 	failure := f.failure
 	if failure == nil {
@@ -160,7 +174,7 @@ func (s *Service) similarNotes(ctx context.Context, b *book.Book) (pairs meaning
 	switch {
 	case err != nil:
 		return pairs, "not checked: " + oneSentence(err)
-	case left.notes > 0:
+	case left.notes+left.refused > 0:
 		return pairs, "left out: " + left.explain(ctx, s.embedder)
 	}
 	return pairs, ""

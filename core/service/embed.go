@@ -1,10 +1,12 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
@@ -25,6 +27,8 @@ type warmVectors struct {
 	meaning.Index
 	// loading makes a search wait for the vectors that another is reading from the store.
 	loading sync.Mutex
+	// retryAt is when the texts that the model refused are tried again. It is nil without any.
+	retryAt atomic.Pointer[time.Time]
 }
 
 // embedding is the work on one version of a book, with one model.
@@ -80,6 +84,7 @@ func (e embedding) load(ctx context.Context, keys []meaning.Key) (map[meaning.Ke
 func (e embedding) progress() meaning.Progress { return e.index.Progress(e.book, e.model) }
 
 // embedSome gives at most limit passages their vectors: another process's if it has made them by now.
+// It sets aside those that the model refuses.
 func (e embedding) embedSome(ctx context.Context, limit int) error {
 	missing := e.index.Missing(e.book, e.model, limit)
 	if len(missing) == 0 {
@@ -100,7 +105,8 @@ func (e embedding) embedSome(ctx context.Context, limit int) error {
 		return nil
 	}
 	answer, err := e.embed(ctx, texts)
-	if err != nil {
+	refusal := refusalIn(err)
+	if err != nil && refusal == nil {
 		return err
 	}
 	if answer.Model != e.model {
@@ -108,14 +114,19 @@ func (e embedding) embedSome(ctx context.Context, limit int) error {
 	}
 	made := map[meaning.Key]meaning.Vector{}
 	for i, key := range keys {
-		made[key] = meaning.Quantize(answer.Vectors[i])
+		if refusal == nil || !slices.Contains(refusal.Texts, texts[i]) {
+			made[key] = meaning.Quantize(answer.Vectors[i])
+		}
 	}
-	if e.store != nil && !e.ReadOnly {
+	if e.store != nil && !e.ReadOnly && len(made) > 0 {
 		if err := e.store.SaveVectors(ctx, e.book.Slug(), e.model, made); err != nil {
 			return err
 		}
 	}
 	e.index.Put(e.book, e.model, made)
+	if refusal != nil {
+		return e.setAside(refusal)
+	}
 	return nil
 }
 
@@ -145,6 +156,7 @@ func (s *Service) Embedded(ctx context.Context, slug, model string) (progress me
 
 // Embed computes the vectors that a book lacks, edits made meanwhile included, and
 // reports after each batch. What it has done stays done if it fails or is killed.
+// If the model refuses notes it embeds the rest, and names them in a *meaning.RefusedError.
 func (s *Service) Embed(ctx context.Context, slug string, report func(meaning.Progress)) error {
 	model, err := s.modelName(ctx)
 	if err != nil {
@@ -152,12 +164,12 @@ func (s *Service) Embed(ctx context.Context, slug string, report func(meaning.Pr
 	}
 	for {
 		progress, err := s.embedBatch(ctx, slug, model)
-		if err != nil {
+		if err != nil && refusalIn(err) == nil {
 			return err
 		}
 		report(progress)
-		if progress.Missing() == 0 {
-			return nil
+		if err != nil || progress.Missing() == 0 {
+			return cmp.Or(s.refusedNotes(ctx, slug, model), err)
 		}
 	}
 }
@@ -175,6 +187,7 @@ func (s *Service) embedBatch(ctx context.Context, slug, model string) (progress 
 				return err
 			}
 		}
+		e.retryRefused()
 		saves := !e.ReadOnly && e.progress().Missing() > 0
 		err := e.embedSome(ctx, batchSize)
 		progress = e.progress()

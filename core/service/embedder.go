@@ -52,7 +52,7 @@ var errModelChanged = errors.New("the model changed while it was in use")
 // embed checks that a model answers for each text.
 func (e *embedder) embed(ctx context.Context, texts []string) (meaning.Embedded, error) {
 	answer, err := e.Model.Embed(ctx, texts)
-	if err == nil && len(answer.Vectors) != len(texts) {
+	if (err == nil || refusalIn(err) != nil) && len(answer.Vectors) != len(texts) {
 		err = fmt.Errorf("the model gave %d vectors where %d were due", len(answer.Vectors), len(texts))
 	}
 	return answer, err

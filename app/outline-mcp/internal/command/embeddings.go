@@ -182,7 +182,8 @@ func embedBooks(ctx context.Context, w *workspace) error {
 	if err := service.CheckWritable(ctx); err != nil {
 		return err
 	}
-	return w.eachBook(ctx, false, func(slug string) error {
+	var refusals []error
+	err := w.eachBook(ctx, false, func(slug string) error {
 		var done meaning.Progress
 		bar := startProgress("Embedding " + slug)
 		err := w.Books.Embed(ctx, slug, func(p meaning.Progress) {
@@ -190,11 +191,14 @@ func embedBooks(ctx context.Context, w *workspace) error {
 			bar.set(p.Embedded, p.Notes)
 		})
 		bar.stop()
-		if err != nil {
+		if _, refused := errors.AsType[*meaning.RefusedError](err); refused {
+			refusals = append(refusals, err)
+		} else if err != nil {
 			return fmt.Errorf("%w. What is embedded so far is kept, and `outline-mcp embeddings update` goes on from there", err)
 		}
 		return printText(embeddedLine(slug, done))
 	})
+	return errors.Join(append(refusals, err)...)
 }
 
 func embeddedLine(slug string, p meaning.Progress) string {

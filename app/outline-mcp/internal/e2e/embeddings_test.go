@@ -159,6 +159,9 @@ func (e *embeddingEndpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.Header.Get("Authorization") != "Bearer the-key" || json.NewDecoder(r.Body).Decode(&request) != nil:
 		w.WriteHeader(http.StatusUnauthorized)
 		return
+	case strings.Contains(strings.Join(request.Input, " "), "Darn"):
+		w.WriteHeader(http.StatusBadRequest)
+		return
 	}
 	var items []map[string][256]int
 	for _, text := range request.Input {
@@ -184,6 +187,21 @@ func (e *embeddingEndpoint) wantPassages(t *testing.T, want int32) {
 	t.Helper()
 	if got := e.passages.Load(); got != want {
 		t.Errorf("the endpoint was sent %d passages, want %d", got, want)
+	}
+}
+
+func TestARefusedNoteStopsNoBookFromBeingEmbedded(t *testing.T) {
+	u := newUser(t)
+	u.ok("import", u.writeFile("rude.md", "# Cursing\n\nDarn.\n\n# Manners\n\nSay please.\n"), "--book", "alpha")
+	u.addPaymentNotes()
+	if err := os.Remove(filepath.Join(u.dir, ".outline-book")); err != nil {
+		t.Fatal(err)
+	}
+	o := u.with(newEmbeddingEndpoint(t).variables()...).run("", "embeddings", "update")
+	contains(t, o.stdout, "Book alpha: 1 of 2 notes", "Book team: 3 of 3 notes")
+	contains(t, o.stderr, "refused 1 note of book alpha", "400 Bad Request", "Cursing")
+	if o.status != 1 {
+		t.Errorf("it exited %d", o.status)
 	}
 }
 
