@@ -44,6 +44,8 @@ type entry struct {
 	Doubtful bool
 	// ID is that of the node which the file stands for.
 	ID book.ID
+	// Note is set if the file is a note, not a document.
+	Note bool
 }
 
 // examined is an entry with what was read of it.

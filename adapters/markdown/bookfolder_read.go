@@ -99,6 +99,8 @@ func (c *Contents) setEntries(all []examined) {
 	c.entries = make([]entry, len(all))
 	for i, e := range all {
 		e.ID = ids[e.Path]
+		file := c.Places[e.ID].File
+		e.Note = file != nil && file.Note != nil
 		c.entries[i] = e.entry
 	}
 }

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"context"
 	"encoding/gob"
 	"os"
 	"path/filepath"
@@ -73,7 +74,7 @@ func (f *BookFolder) recheck(entries []entry) (fresh []entry, same bool) {
 			continue
 		}
 		e := f.examine(old.Path, stamp, info, now).entry
-		e.ID = old.ID
+		e.ID, e.Note = old.ID, old.Note
 		if e.Sum != old.Sum {
 			return nil, false
 		}
@@ -118,6 +119,9 @@ func (f *BookFolder) newSeen(version book.Version, missing bool, broken []servic
 		}
 		return ""
 	}}
+	s.Folder.Ignored = func(ctx context.Context, wanted func(book.ID) bool) []service.IgnoredPath {
+		return f.ignoredNotes(ctx, entries, wanted)
+	}
 	return s
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/fault"
 	"github.com/outlinemcp/outline-mcp/core/meaning"
 	"github.com/outlinemcp/outline-mcp/core/secrets"
+	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
 // Check names one thing that Lint looks for.
@@ -32,6 +33,7 @@ const (
 	SimilarNotes        Check = "similar_notes"
 	Secrets             Check = "secrets"
 	BrokenFiles         Check = "broken_files"
+	IgnoredNotes        Check = "ignored_notes"
 )
 
 var checkTable = []struct {
@@ -52,6 +54,7 @@ var checkTable = []struct {
 	{SimilarNotes, (*linter).similarNotes},
 	{Secrets, (*linter).secrets},
 	{BrokenFiles, (*linter).brokenFiles},
+	{IgnoredNotes, (*linter).ignoredNotes},
 }
 
 // Checks lists every check, in the order in which they report.
@@ -81,6 +84,9 @@ type Options struct {
 	// Broken describes each file of a folder book that is left out of it. While it is
 	// empty, BrokenFiles is reported only if Checks names it.
 	Broken []string
+	// Folder has the files of a folder book. For a stored book, the checks that need
+	// them are reported only if Checks names them.
+	Folder service.Folder
 }
 
 // DefaultOptions runs all checks and keeps 50 findings of each.
@@ -108,7 +114,16 @@ func (o Options) check() error {
 
 // applies reports whether a check runs without being named.
 func (o Options) applies(check Check) bool {
-	return (check != SimilarNotes || o.Meaning != nil) && (check != BrokenFiles || len(o.Broken) > 0)
+	switch check {
+	case SimilarNotes:
+		return o.Meaning != nil
+	case BrokenFiles:
+		return len(o.Broken) > 0
+	case IgnoredNotes:
+		return o.Folder.Path != ""
+	default:
+		return true
+	}
 }
 
 // Result is what one check found.
@@ -125,7 +140,7 @@ type Result struct {
 
 // Finding is one thing to tidy.
 type Finding struct {
-	// Nodes is empty for a broken file.
+	// Nodes is empty for a broken or ignored file.
 	Nodes []*book.Node
 	// Detail is one line.
 	Detail string

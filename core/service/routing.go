@@ -67,6 +67,8 @@ type Folder struct {
 	Broken []BrokenFile
 	// Files gives the absolute path of a note or a whole document, or "".
 	Files func(book.ID) string
+	// Ignored, unless nil, finds where git ignores any of the wanted notes. It runs git, so it is not for a read.
+	Ignored func(ctx context.Context, wanted func(book.ID) bool) []IgnoredPath
 }
 
 // BrokenFile is a file that cannot be read as it is.

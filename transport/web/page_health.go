@@ -21,6 +21,7 @@ var advice = map[health.Check]string{
 	health.SimilarTitles:       "Titles that may be about one thing. Merge them, or tell them apart.",
 	health.SimilarNotes:        "Notes that may say the same. Merge them, or let one supersede the other.",
 	health.BrokenFiles:         "These files are left out of the book until they are mended.",
+	health.IgnoredNotes:        "These notes stay on this machine, since git leaves them out of commits.",
 	health.PropertyKeyVariants: "One property key spelt in several ways. Settle on one.",
 	health.EmptySections:       "Sections with nothing under them. Fill or remove them.",
 	health.StaleDrafts:         "Drafts that nobody has touched for long. Finish or archive them.",
@@ -78,7 +79,8 @@ func (v *visit) health() error {
 	}
 	options := health.DefaultOptions(v.service.Now())
 	options.Limit, options.Anchors, options.Meaning = findingsPerCheck, v.Anchors, v.service.SimilarNotes()
-	options.Broken = v.service.FolderOf(v.ctx, b.Slug()).Problems()
+	options.Folder = v.service.FolderOf(v.ctx, b.Slug())
+	options.Broken = options.Folder.Problems()
 	if check := v.query.Get("check"); check != "" {
 		options.Checks = []health.Check{health.Check(check)}
 		if options.Offset, err = v.offset(); err != nil {

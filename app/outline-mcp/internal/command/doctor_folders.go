@@ -7,6 +7,8 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/folders"
 	"github.com/outlinemcp/outline-mcp/app/outline-mcp/internal/wiring"
+	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/health"
 	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
@@ -46,9 +48,10 @@ func printLeftovers(w *workspace) {
 
 func folderProblems(ctx context.Context, w *workspace, listed folders.Listed) (problems []string) {
 	store, err := w.Router.Open(listed.BookFolderOptions)
-	if err == nil {
-		_, err = w.Books.Open(ctx, listed.Slug)
+	if err != nil {
+		return []string{err.Error()}
 	}
+	b, err := w.Books.Open(ctx, listed.Slug)
 	if err != nil {
 		return []string{err.Error()}
 	}
@@ -60,5 +63,21 @@ func folderProblems(ctx context.Context, w *workspace, listed folders.Listed) (p
 	if err := store.CheckMirror(ctx); err != nil {
 		problems = append(problems, err.Error())
 	}
+	if err := printFolderWarnings(ctx, w, b, folder); err != nil {
+		problems = append(problems, err.Error())
+	}
 	return append(problems, folder.Problems()...)
+}
+
+// printFolderWarnings names what keeps sound files from reaching those that they are for.
+func printFolderWarnings(ctx context.Context, w *workspace, b *book.Book, folder service.Folder) error {
+	options := health.DefaultOptions(w.Books.Now())
+	options.Folder, options.Checks = folder, []health.Check{health.IgnoredNotes}
+	results, err := health.Lint(ctx, b, options)
+	for _, result := range results {
+		for _, finding := range result.Findings {
+			fmt.Printf("  Warning: %s.\n", report.Visible(finding.Detail))
+		}
+	}
+	return err
 }

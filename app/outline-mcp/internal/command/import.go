@@ -12,6 +12,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/adapters/markdown"
 	"github.com/outlinemcp/outline-mcp/core/exchange"
 	"github.com/outlinemcp/outline-mcp/core/importing"
+	"github.com/outlinemcp/outline-mcp/core/report"
 )
 
 const (
@@ -70,6 +71,7 @@ func importPath(ctx context.Context, w *workspace) (err error) {
 	if err != nil {
 		return err
 	}
+	fmt.Fprint(os.Stderr, report.Visible(w.Books.IgnoredNotesWarning(ctx, result.Written)))
 	return printText(describeImport(result, request.DryRun))
 }
 

@@ -43,14 +43,19 @@ func (c *Call) Write(o WriteOptions, edit func(*service.Tx) error) (service.Writ
 	w.IfVersion, w.DryRun = o.IfVersion, o.dryRun
 	written, err := c.Service.Write(c.Ctx, w, edit)
 	if err == nil {
-		c.Out.SetFooter(c.otherLayerNotice(o, slug) + partialRulesNotice(written) + c.TwinsNotice(written.After) + c.secretsNotice(written) + versionLine(slug, written.Version))
+		c.Out.SetFooter(c.otherLayerNotice(o, slug) + partialRulesNotice(written) + c.TwinsNotice(written.After) + c.closingLines(written))
 	}
 	return written, err
 }
 
 // EndWrite ends the result of a write that did not go through Write.
 func (c *Call) EndWrite(written service.Written) {
-	c.Out.SetFooter(c.secretsNotice(written) + versionLine(written.After.Slug(), written.Version))
+	c.Out.SetFooter(c.closingLines(written))
+}
+
+// closingLines end the result of every write.
+func (c *Call) closingLines(written service.Written) string {
+	return c.Service.IgnoredNotesWarning(c.Ctx, written) + c.secretsNotice(written) + versionLine(written.After.Slug(), written.Version)
 }
 
 // secretsNotice warns of the secrets that a write brings, and keeps them out of the result.
