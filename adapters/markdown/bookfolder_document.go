@@ -12,6 +12,8 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/textfile"
 )
 
+var errBrokenExport = errors.New("its outline front matter is broken")
+
 // fill gives a file its note or its document.
 func (s site) fill(file *folderbook.File, data []byte) error {
 	if err := book.CheckText("its name", file.Path); err != nil {
@@ -20,6 +22,9 @@ func (s site) fill(file *folderbook.File, data []byte) error {
 	text, err := textfile.Decode(data)
 	if err != nil {
 		return err
+	}
+	if file.Imported {
+		return s.fillImported(file, text)
 	}
 	file.Note, err = parseNote(file.Path, text)
 	if !errors.Is(err, errNotANote) {
@@ -33,7 +38,7 @@ func (s site) fill(file *folderbook.File, data []byte) error {
 		return err
 	}
 	if document.Exported != nil {
-		return errors.New("its outline front matter is broken")
+		return errBrokenExport
 	}
 	text = lineEnds.Replace(text)
 	s.markInstructions(document, text)
@@ -44,27 +49,48 @@ func (s site) fill(file *folderbook.File, data []byte) error {
 // markInstructions makes a rule of an AGENTS.md or the like, as its own client
 // applies it: always at the top of a project, and else to the files beside and below it.
 func (s site) markInstructions(document *mdimport.Note, text string) {
-	name := path.Base(document.Path)
-	// A page that is called agents.md is about agents.
-	meant := mdimport.IsInstructions(name) && (name != strings.ToLower(name) || strings.HasPrefix(name, "copilot"))
 	_, injected := document.Properties[book.PropertyInject]
-	if !meant || injected || document.Whole {
+	if !isInstructions(document.Path) || injected || document.Whole {
 		return
 	}
-	folder := path.Join(s.InProject, path.Dir(document.Path))
+	scope := s.scopeOf(document.Path)
+	if scope != "." {
+		joinHeadings(document, text)
+	}
+	applyWithin(document, scope)
+}
+
+func isInstructions(file string) bool {
+	name := path.Base(file)
+	// A page that is called agents.md is about agents.
+	return mdimport.IsInstructions(name) && (name != strings.ToLower(name) || strings.HasPrefix(name, "copilot"))
+}
+
+// scopeOf returns the folder of the project that a file of instructions is for.
+func (s site) scopeOf(file string) string {
+	folder := path.Join(s.InProject, path.Dir(file))
 	if slices.Contains([]string{".claude", ".github", ".gemini", ".codex"}, path.Base(folder)) {
-		folder = path.Dir(folder)
+		return path.Dir(folder)
 	}
+	return folder
+}
+
+// applyWithin makes a document a rule for a folder of the project.
+func applyWithin(document *mdimport.Note, folder string) {
 	if folder == "." {
-		setDefault(document, book.PropertyInject, "all")
+		setDefault(document, book.PropertyInject, book.InjectAll)
 		return
 	}
+	setDefault(document, propertyAppliesTo, globEscaper.Replace(folder)+"/**")
+}
+
+// joinHeadings makes one node of a document that was split.
+func joinHeadings(document *mdimport.Note, text string) {
 	if _, body, found := cutFrontMatter(strings.TrimLeft(text, "\n")); found && len(document.Properties) > 0 {
 		text = body
 	}
 	document.Children, document.References = nil, nil
 	keepWhole(document, withoutRuleBlocks(text))
-	setDefault(document, propertyAppliesTo, globEscaper.Replace(folder)+"/**")
 }
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, ",", "?")

@@ -150,6 +150,9 @@ func isPartOfBook(child fs.DirEntry) bool {
 // list looks at every file and folder. It does not read a file that known
 // vouches for, given its entry.
 func (f *BookFolder) list(ctx context.Context, known func(name string, s stamp) (examined, bool)) (all []examined, err error) {
+	if f.importer() != "" {
+		return f.listWithImports(ctx)
+	}
 	now := time.Now()
 	var visit func(name string)
 	visit = func(name string) {

@@ -175,6 +175,8 @@ type site struct {
 	Folder, InProject string
 	// Name is the same in every clone.
 	Name string
+	// Importer, unless "", is the file that imports all the others.
+	Importer string
 }
 
 func (f *BookFolder) site() site {
@@ -183,11 +185,13 @@ func (f *BookFolder) site() site {
 		Folder:    filepath.ToSlash(f.folder),
 		InProject: cmp.Or(f.below(f.Project), inRepository),
 		Name:      cmp.Or(inRepository, filepath.Base(f.folder)),
+		Importer:  f.importer(),
 	}
 }
 
 func (s site) parse(e examined) *folderbook.File {
 	file := &folderbook.File{Path: e.Path, Modified: book.TimeOf(time.Unix(0, e.Stamp.Modified)), Linked: e.linked}
+	file.Imported = s.Importer != "" && e.Path != s.Importer
 	err := e.err
 	if err == nil {
 		err = s.fill(file, e.data)

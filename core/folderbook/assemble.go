@@ -27,7 +27,10 @@ func Assemble(name string, files []*File, holders map[book.ID]string) *Layout {
 		if file.Problem != "" {
 			a.Broken = append(a.Broken, file)
 		}
-		parent := a.folder(path.Dir(file.Path))
+		parent := top
+		if !file.Imported {
+			parent = a.folder(path.Dir(file.Path))
+		}
 		parent.files = append(parent.files, file)
 	}
 	a.addContents(top, book.Root)

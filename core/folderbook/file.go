@@ -25,6 +25,9 @@ type File struct {
 	Problem string `json:",omitempty"`
 	// Linked is set for a symbolic link, which a write must not replace.
 	Linked bool `json:",omitempty"`
+	// Imported is set for a file that another pulls in with @path. It is at the
+	// top of the book wherever it lies, which may be above the folder.
+	Imported bool `json:",omitempty"`
 }
 
 // Note is a file that holds one node and can be written.

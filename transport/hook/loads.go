@@ -49,15 +49,23 @@ func claudeLoads(p workplace, file string) bool {
 		return true
 	}
 	own := slices.Concat(p.upward(claudeFile), p.upward(claudeLocalFile), []string{".claude/" + claudeFile}, p.above(claudeFile), p.above(claudeLocalFile))
-	// The AGENTS.md of a subfolder may be imported by the CLAUDE.md beside it.
-	beside := path.Join(path.Dir(file), claudeFile)
-	if !slices.ContainsFunc(own, p.exists) {
+	readsAgents := !slices.ContainsFunc(own, p.exists)
+	if readsAgents {
 		own = p.upward(agentsFile)
-		if path.Base(file) == agentsFile && !p.exists(beside) {
-			return true
-		}
 	}
-	return p.reaches(append(own, beside), file, maxImportDepth)
+	// The instructions of a subfolder come with their imports once a file in it is read.
+	for _, near := range p.downTo(file, claudeFile) {
+		if readsAgents && !p.exists(near) {
+			near = path.Join(path.Dir(near), agentsFile)
+		}
+		own = append(own, near)
+	}
+	return p.reaches(own, file, maxImportDepth)
+}
+
+// downTo returns the places of a file name from the root down to the folder of another file.
+func (p workplace) downTo(file, name string) []string {
+	return workplace{root: p.root, dir: path.Dir(file)}.upward(name)
 }
 
 func claudePersonalFiles() []string {
@@ -103,7 +111,7 @@ func codexLoads(p workplace, file string) bool {
 
 func geminiLoads(p workplace, file string) bool {
 	for _, name := range geminiFileNames(p) {
-		if path.Base(file) == name || p.reaches(append(p.upward(name), path.Join(path.Dir(file), name)), file, maxImportDepth) {
+		if path.Base(file) == name || p.reaches(append(p.upward(name), p.downTo(file, name)...), file, maxImportDepth) {
 			return true
 		}
 	}

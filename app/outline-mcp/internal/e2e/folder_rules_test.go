@@ -1,0 +1,81 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// newAdoptingUser returns a user who has adopted a project with these files.
+func newAdoptingUser(t *testing.T, files map[string]string) *user {
+	t.Helper()
+	u := newUser(t)
+	for name, text := range files {
+		u.writeFile(name, text)
+	}
+	u.ok("adopt")
+	return u
+}
+
+// afterReading returns what a client's hook adds once the model has read a file, in the one conversation.
+func (u *user) afterReading(client, file string) string {
+	u.t.Helper()
+	const event = `{"hook_event_name":"PostToolUse","session_id":"s","cwd":%q,"tool_name":"Bash","tool_input":{"command":"cat %s"}}`
+	u.writeFile(file, "")
+	return u.run(fmt.Sprintf(event, u.dir, file), "hook", client).stdout
+}
+
+func TestImportedRulesReachEachClientOnce(t *testing.T) {
+	u := newAdoptingUser(t, map[string]string{
+		"CLAUDE.md":         "@AGENTS.md\n\n# Style\n- @rules/style.md\n- @rules/later.md\n\n```\n@rules/quoted.md\n```\n",
+		".claude/CLAUDE.md": "See @../rules/style.md and @../rules/git.md\n",
+		"AGENTS.md":         "One approval.\n",
+		"rules/style.md":    "# Tabs\nIndent with tabs.\n\n@names.md\n",
+		"rules/names.md":    "Name things plainly.\n\n@style.md\n",
+		"rules/git.md":      "Rebase first.\n",
+		"rules/quoted.md":   "Only an example.\n",
+		"web/CLAUDE.md":     "@rules/css.md\n",
+		"web/rules/css.md":  "No inline styles.\n",
+	})
+	imported := []string{"Indent with tabs.", "Name things plainly.", "Rebase first."}
+	codex := u.startOf("codex")
+	for _, rule := range imported {
+		if count := strings.Count(codex, rule); count != 1 {
+			t.Errorf("%q came %d times in:\n%s", rule, count, codex)
+		}
+	}
+	lacks(t, codex, "One approval.", "Only an example.", "No inline styles.")
+	lacks(t, u.startOf("claude-code"), imported...)
+	contains(t, u.afterReading("codex", "web/a.ts"), "No inline styles.")
+	lacks(t, u.afterReading("claude-code", "web/a.ts"), "No inline styles.")
+	contains(t, u.ok("search", "plainly"), "names")
+	contains(t, u.fails(1, "call", "node_update", `{"book":"claude-md","node_id":"names","body":"x"}`), "rules/names.md:1 is part of a document")
+
+	u.editByHand("rules/git.md", "Rebase", "Merge")
+	u.writeFile("rules/later.md", "---\noutline: {}\n---\nWritten later.\n")
+	contains(t, u.startOf("codex"), "Merge first.", "Written later.")
+}
+
+func TestNoImportLeadsOutOfTheProject(t *testing.T) {
+	u := newAdoptingUser(t, map[string]string{"CLAUDE.md": "Ours.\n", "rules/diary.md": "Our log.\n"})
+	diary := u.writeFile("../private/diary.md", "Dear diary.\n")
+	link := func(target, name string) {
+		if err := os.Symlink(target, filepath.Join(u.dir, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	link("../private", "door")
+	link(diary, "linked.md")
+	u.writeFile("CLAUDE.md", "@rules/diary.md @../private/diary.md @~/private/diary.md @door/diary.md @linked.md @"+diary)
+	start := u.startOf("codex")
+	contains(t, start, "Our log.")
+	lacks(t, start, "Dear diary.", "Warning")
+
+	if err := os.RemoveAll(filepath.Join(u.dir, "rules")); err != nil {
+		t.Fatal(err)
+	}
+	link("../private", "rules")
+	lacks(t, u.startOf("codex"), "Dear diary.", "Our log.")
+}
