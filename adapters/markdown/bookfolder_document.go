@@ -42,8 +42,16 @@ func (s site) fill(file *folderbook.File, data []byte) error {
 	}
 	text = lineEnds.Replace(text)
 	s.markInstructions(document, text)
-	file.Document, file.Lines = document, headingLines(document, text)
+	setDocument(file, document, text)
 	return nil
+}
+
+func setDocument(file *folderbook.File, document *mdimport.Note, text string) {
+	lines, wasSplit := splitLongRule(document, text)
+	if !wasSplit {
+		lines = headingLines(document, text)
+	}
+	file.Document, file.Lines = document, lines
 }
 
 // markInstructions makes a rule of an AGENTS.md or the like, as its own client

@@ -76,7 +76,8 @@ func (s site) appliesAlready(name string) bool {
 // fillImported makes a document of an imported file, even of a note, whose id is
 // another book's. It applies where its importer does, unless it has globs of its own.
 func (s site) fillImported(file *folderbook.File, text string) error {
-	text = lineEnds.Replace(text)
+	whole := lineEnds.Replace(text)
+	text = whole
 	if note, err := cutNote(text); err == nil {
 		text = note.body
 	}
@@ -94,6 +95,6 @@ func (s site) fillImported(file *folderbook.File, text string) error {
 		delete(document.Properties, book.PropertyInject)
 		applyWithin(document, s.scopeOf(s.Importer))
 	}
-	file.Document = document
+	setDocument(file, document, whole)
 	return nil
 }

@@ -4,14 +4,47 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/delivery"
 	"github.com/outlinemcp/outline-mcp/core/report"
 )
 
-// injectBudget gives one finding for a book whose start leaves a rule out, with the longest nodes first.
+// mostNodeBytes is about what a reply has left for one note, after its opening and the names of others.
+const mostNodeBytes = delivery.DefaultBudget - 500
+
 func (l *linter) injectBudget() {
+	l.crowdedStart()
+	l.longScopedRules()
+}
+
+// longScopedRules finds each scoped rule, or part of one, that is too long to come by itself.
+func (l *linter) longScopedRules() {
+	for _, n := range l.live {
+		size := len(n.Title) + len(n.Body)
+		if size > mostNodeBytes && n.Status == book.Active && l.comesWithFiles(n) && l.count() {
+			l.keep(fmt.Sprintf("%s takes %d bytes, over the %d that a scoped rule can count on, so only its title may arrive: %s",
+				quoted(n), size, mostNodeBytes, splitAdvice), n)
+		}
+	}
+}
+
+const splitAdvice = "give a document more headings, or move all of a note's body into children"
+
+func (l *linter) comesWithFiles(n *book.Node) bool {
+	isScoped := func(n *book.Node) bool { return strings.TrimSpace(n.Properties[book.PropertyAppliesTo]) != "" }
+	return isScoped(n) || slices.ContainsFunc(l.book.Ancestors(n.ID), func(above *book.Node) bool {
+		return isScoped(above) && bringsDescendants(above)
+	})
+}
+
+func bringsDescendants(rule *book.Node) bool {
+	return rule.Properties[book.PropertyInject] == book.InjectAll || strings.TrimSpace(rule.Body) == ""
+}
+
+// crowdedStart gives one finding for a book whose start leaves a rule out, with the longest nodes first.
+func (l *linter) crowdedStart() {
 	start := delivery.Deliver(l.ctx, delivery.Request{Books: []*book.Book{l.book}, Moment: delivery.Start})
 	whole := slices.DeleteFunc(start.Notes, func(n delivery.Note) bool { return !n.Whole })
 	rules := delivery.Rules(l.book)

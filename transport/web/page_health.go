@@ -27,7 +27,7 @@ var advice = map[health.Check]string{
 	health.StaleDrafts:         "Drafts that nobody has touched for long. Finish or archive them.",
 	health.DanglingLinks:       "Links to nodes that are no longer in the book. Repoint or remove them.",
 	health.StaleProposals:      "Revisions that are old or overtaken. Approve or reject them.",
-	health.InjectBudget:        "More injected text than a session start can carry. Shorten it.",
+	health.InjectBudget:        "More text than a session start, or one reply, can carry. Shorten or split it.",
 	health.EmptyRules:          "Rules that give a model only a title. Write their text, or inject their children.",
 	health.MalformedRules:      "Rules whose properties cannot work as written. Correct them.",
 	health.Secrets:             "Notes that seem to hold a key or a password.",

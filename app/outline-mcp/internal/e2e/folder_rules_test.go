@@ -79,3 +79,26 @@ func TestNoImportLeadsOutOfTheProject(t *testing.T) {
 	link("../private", "rules")
 	lacks(t, u.startOf("codex"), "Dear diary.", "Our log.")
 }
+
+func TestALongRuleFileArrivesInParts(t *testing.T) {
+	filler := strings.Repeat("Keep it simple.\n", 300)
+	text := "Read this first.\n\n# Introduction\n" + filler + "End of one.\n\n# Two\n" + filler + "End of two.\n\n# Three\n" + filler + "End of three.\n"
+	for name, frontMatter := range map[string]string{
+		"web/AGENTS.md":            "",
+		".cursor/rules/always.mdc": "---\nalwaysApply: true\n---\n",
+		".cursor/rules/web.mdc":    "---\nglobs: web/**\n---\n",
+	} {
+		u := newAdoptingUser(t, map[string]string{name: frontMatter + text})
+		given := u.run(fmt.Sprintf(`{"hook_event_name":"SessionStart","session_id":"s","cwd":%q}`, u.dir), "hook", "codex").stdout
+		for range 4 {
+			given += u.afterReading("codex", "web/a.ts")
+		}
+		for _, part := range []string{"Read this first.", "End of one.", "End of two.", "End of three."} {
+			if count := strings.Count(given, part); count != 1 {
+				t.Errorf("%q of %s came %d times", part, name, count)
+			}
+		}
+		line := 306 + strings.Count(frontMatter, "\n")
+		contains(t, u.fails(1, "call", "node_update", "--book", "./"+name, `{"node_id":"Two","body":"x"}`), fmt.Sprintf("%s:%d ", name, line))
+	}
+}
