@@ -42,6 +42,7 @@ func (s site) fill(file *folderbook.File, data []byte) error {
 	}
 	text = lineEnds.Replace(text)
 	s.markInstructions(document, text)
+	s.scopeToPackage(document, text)
 	setDocument(file, document, text)
 	return nil
 }

@@ -91,6 +91,7 @@ func (s site) fillImported(file *folderbook.File, text string) error {
 	if !document.Whole {
 		joinHeadings(document, text)
 	}
+	s.scopeToPackage(document, text)
 	if document.Properties[propertyAppliesTo] == "" {
 		delete(document.Properties, book.PropertyInject)
 		applyWithin(document, s.scopeOf(s.Importer))

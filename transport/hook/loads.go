@@ -45,7 +45,7 @@ func (e event) loadedFiles(root string) func(file string) bool {
 
 // claudeLoads follows Claude Code, which reads AGENTS.md only where no CLAUDE.md is in force.
 func claudeLoads(p workplace, file string) bool {
-	if path.Base(file) == claudeFile || strings.HasPrefix(file, ".claude/rules/") && path.Ext(file) == ".md" {
+	if path.Base(file) == claudeFile || strings.Contains("/"+file, "/.claude/rules/") && path.Ext(file) == ".md" {
 		return true
 	}
 	own := slices.Concat(p.upward(claudeFile), p.upward(claudeLocalFile), []string{".claude/" + claudeFile}, p.above(claudeFile), p.above(claudeLocalFile))

@@ -53,6 +53,7 @@ func TestEachClientLoadsSomeFilesByItself(t *testing.T) {
 		{file: "CLAUDE.md", want: "claude-code"},
 		{file: "GEMINI.md", want: "gemini"},
 		{file: claudeRule, want: "claude-code"},
+		{file: "web/" + claudeRule, want: "claude-code"},
 		{file: cursorRule, want: "cursor"},
 		{file: copilotRule, want: "vscode"},
 		{file: ".github/copilot-instructions.md", want: "vscode"},

@@ -15,7 +15,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/textfile"
 )
 
-// Kind says what a layer is for. Layers are listed in this order.
+// Kind says what a layer is for. Layers are listed in this order, but for the rules of packages.
 type Kind string
 
 // The kinds.
@@ -40,6 +40,8 @@ var (
 		".cursor/rules", ".claude/rules", ".github/instructions", ".windsurf/rules", ".kiro/steering",
 		".clinerules", ".cursorrules", ".windsurfrules",
 	}
+	// packageRulePaths are those that their clients also look for below the top.
+	packageRulePaths = []string{".cursor/rules", ".claude/rules"}
 	instructionNames = []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"}
 	instructionPaths = []string{".claude/CLAUDE.md", ".github/copilot-instructions.md"}
 	documentNames    = []string{"docs", "doc", "documentation", "adr", "runbooks"}
@@ -47,35 +49,59 @@ var (
 	othersFolders = []string{"node_modules", "vendor", "third_party", "testdata", "fixtures"}
 )
 
-// find lists what a project has, in the order of the kinds and then from the top down.
+// find lists what a project has, in the order of the kinds and then from the top down. Packages'
+// rules follow the instructions, so that many of them leave room for the top AGENTS.md.
 func find(ctx context.Context, top string) ([]Found, error) {
 	files, err := markdownFiles(ctx, top)
 	if err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(files, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
-	var rules, instructions, documents []Found
+	var rules, instructions, packageRules, documents []Found
 	for _, name := range rulePaths {
 		if slices.ContainsFunc(files, func(file string) bool { return within(file, name) }) {
 			rules = append(rules, Found{Path: name, Kind: Rules})
 		}
 	}
 	for _, file := range files {
-		folder := documentsFolder(file)
+		folder, ofPackage := documentsFolder(file), packageRulesFolder(file)
 		switch {
 		case slices.Contains(instructionPaths, file):
 			instructions = append(instructions, Found{Path: file, Kind: Instructions})
+		case ofPackage != "":
+			packageRules = appendNew(packageRules, Found{Path: ofPackage, Kind: Rules})
 		case !isOwn(file):
 		case folder != "":
-			if found := (Found{Path: folder, Kind: Documents}); !slices.Contains(documents, found) {
-				documents = append(documents, found)
-			}
+			documents = appendNew(documents, Found{Path: folder, Kind: Documents})
 		case slices.Contains(instructionNames, path.Base(file)):
 			instructions = append(instructions, Found{Path: file, Kind: Instructions})
 		}
 	}
 	leaveOutTwins(top, instructions)
-	return slices.Concat(rules, instructions, documents), nil
+	return slices.Concat(rules, instructions, packageRules, documents), nil
+}
+
+func appendNew(list []Found, found Found) []Found {
+	if slices.Contains(list, found) {
+		return list
+	}
+	return append(list, found)
+}
+
+// packageRulesFolder returns the folder of a package's own rules that a path is or is in, or "".
+func packageRulesFolder(name string) string {
+	for _, rules := range packageRulePaths {
+		if folder, _, found := strings.Cut(name+"/", "/"+rules+"/"); found && isOwn(folder) {
+			return path.Join(folder, rules)
+		}
+	}
+	return ""
+}
+
+// mayHoldRules reports whether a folder is one of rules, or leads to one.
+func mayHoldRules(folder string) bool {
+	atTop := slices.ContainsFunc(rulePaths, func(rules string) bool { return within(rules, folder) || within(folder, rules) })
+	return atTop || packageRulesFolder(path.Join(folder, "rules")) != ""
 }
 
 func within(file, folder string) bool { return file == folder || strings.HasPrefix(file, folder+"/") }
@@ -145,11 +171,10 @@ func markdownFiles(ctx context.Context, top string) (files []string, err error) 
 
 func walk(ctx context.Context, top string) (files []string, err error) {
 	err = fs.WalkDir(os.DirFS(top), ".", func(name string, entry fs.DirEntry, err error) error {
-		mayHoldRules := slices.ContainsFunc(rulePaths, func(rules string) bool { return within(rules, name) || within(name, rules) })
 		switch {
 		case err != nil && name == ".":
 			return err
-		case err != nil || entry.IsDir() && name != "." && !isOwn(name) && !mayHoldRules:
+		case err != nil || entry.IsDir() && name != "." && !isOwn(name) && !mayHoldRules(name):
 			return fs.SkipDir
 		case !entry.IsDir() && mdimport.IsMarkdown(name):
 			if info, err := os.Stat(filepath.Join(top, name)); err == nil && info.Mode().IsRegular() {

@@ -19,12 +19,12 @@ func newAdoptingUser(t *testing.T, files map[string]string) *user {
 	return u
 }
 
-// afterReading returns what a client's hook adds once the model has read a file, in the one conversation.
+// afterReading returns what a client's hook adds once the model has read a file, in the conversation of that client's name.
 func (u *user) afterReading(client, file string) string {
 	u.t.Helper()
-	const event = `{"hook_event_name":"PostToolUse","session_id":"s","cwd":%q,"tool_name":"Bash","tool_input":{"command":"cat %s"}}`
+	const event = `{"hook_event_name":"PostToolUse","session_id":%q,"cwd":%q,"tool_name":"Bash","tool_input":{"command":"cat %s"}}`
 	u.writeFile(file, "")
-	return u.run(fmt.Sprintf(event, u.dir, file), "hook", client).stdout
+	return u.run(fmt.Sprintf(event, client, u.dir, file), "hook", client).stdout
 }
 
 func TestImportedRulesReachEachClientOnce(t *testing.T) {
@@ -89,7 +89,7 @@ func TestALongRuleFileArrivesInParts(t *testing.T) {
 		".cursor/rules/web.mdc":    "---\nglobs: web/**\n---\n",
 	} {
 		u := newAdoptingUser(t, map[string]string{name: frontMatter + text})
-		given := u.run(fmt.Sprintf(`{"hook_event_name":"SessionStart","session_id":"s","cwd":%q}`, u.dir), "hook", "codex").stdout
+		given := u.run(fmt.Sprintf(`{"hook_event_name":"SessionStart","session_id":"codex","cwd":%q}`, u.dir), "hook", "codex").stdout
 		for range 4 {
 			given += u.afterReading("codex", "web/a.ts")
 		}
@@ -101,4 +101,21 @@ func TestALongRuleFileArrivesInParts(t *testing.T) {
 		line := 306 + strings.Count(frontMatter, "\n")
 		contains(t, u.fails(1, "call", "node_update", "--book", "./"+name, `{"node_id":"Two","body":"x"}`), fmt.Sprintf("%s:%d ", name, line))
 	}
+}
+
+func TestAdoptFindsThePackagesOwnRules(t *testing.T) {
+	u := newAdoptingUser(t, map[string]string{
+		"AGENTS.md":                          "One approval.\n",
+		"pk/web/.cursor/rules/a.mdc":         "---\nglobs: src/**/*.ts\n---\nNo any.\n",
+		"pk/web/.claude/rules/more/b.md":     "No inline styles.\n",
+		"node_modules/x/.cursor/rules/c.mdc": "---\nalwaysApply: true\n---\nNot ours.\n",
+	})
+	listed := readPage(t, filepath.Join(u.dir, ".outline-book"))
+	contains(t, listed, "./AGENTS.md\n./pk/web/.cursor/rules\n./pk/web/.claude/rules\n")
+	lacks(t, listed, "node_modules")
+	lacks(t, u.startOf("codex")+u.afterReading("codex", "src/a.ts"), "No any.", "No inline styles.")
+	contains(t, u.afterReading("codex", "pk/web/src/a.ts"), "No any.", "No inline styles.")
+	claude := u.afterReading("claude-code", "pk/web/src/a.ts")
+	contains(t, claude, "No any.")
+	lacks(t, claude, "No inline styles.")
 }
