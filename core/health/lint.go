@@ -34,6 +34,7 @@ const (
 	Secrets             Check = "secrets"
 	BrokenFiles         Check = "broken_files"
 	IgnoredNotes        Check = "ignored_notes"
+	LostChildren        Check = "lost_children"
 )
 
 var checkTable = []struct {
@@ -55,6 +56,7 @@ var checkTable = []struct {
 	{Secrets, (*linter).secrets},
 	{BrokenFiles, (*linter).brokenFiles},
 	{IgnoredNotes, (*linter).ignoredNotes},
+	{LostChildren, (*linter).lostChildren},
 }
 
 // Checks lists every check, in the order in which they report.
@@ -119,7 +121,7 @@ func (o Options) applies(check Check) bool {
 		return o.Meaning != nil
 	case BrokenFiles:
 		return len(o.Broken) > 0
-	case IgnoredNotes:
+	case IgnoredNotes, LostChildren:
 		return o.Folder.Path != ""
 	default:
 		return true

@@ -33,10 +33,13 @@ func (l *linter) longScopedRules() {
 const splitAdvice = "give a document more headings, or move all of a note's body into children"
 
 func (l *linter) comesWithFiles(n *book.Node) bool {
-	isScoped := func(n *book.Node) bool { return strings.TrimSpace(n.Properties[book.PropertyAppliesTo]) != "" }
 	return isScoped(n) || slices.ContainsFunc(l.book.Ancestors(n.ID), func(above *book.Node) bool {
 		return isScoped(above) && bringsDescendants(above)
 	})
+}
+
+func isScoped(n *book.Node) bool {
+	return strings.TrimSpace(n.Properties[book.PropertyAppliesTo]) != ""
 }
 
 func bringsDescendants(rule *book.Node) bool {

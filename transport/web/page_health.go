@@ -22,6 +22,7 @@ var advice = map[health.Check]string{
 	health.SimilarNotes:        "Notes that may say the same. Merge them, or let one supersede the other.",
 	health.BrokenFiles:         "These files are left out of the book until they are mended.",
 	health.IgnoredNotes:        "These notes stay on this machine, since git leaves them out of commits.",
+	health.LostChildren:        "Rules whose file may have been renamed without their folder. Rename that too.",
 	health.PropertyKeyVariants: "One property key spelt in several ways. Settle on one.",
 	health.EmptySections:       "Sections with nothing under them. Fill or remove them.",
 	health.StaleDrafts:         "Drafts that nobody has touched for long. Finish or archive them.",

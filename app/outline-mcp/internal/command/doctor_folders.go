@@ -72,7 +72,7 @@ func folderProblems(ctx context.Context, w *workspace, listed folders.Listed) (p
 // printFolderWarnings names what keeps sound files from reaching those that they are for.
 func printFolderWarnings(ctx context.Context, w *workspace, b *book.Book, folder service.Folder) error {
 	options := health.DefaultOptions(w.Books.Now())
-	options.Folder, options.Checks = folder, []health.Check{health.IgnoredNotes}
+	options.Folder, options.Checks = folder, []health.Check{health.IgnoredNotes, health.LostChildren}
 	results, err := health.Lint(ctx, b, options)
 	for _, result := range results {
 		for _, finding := range result.Findings {

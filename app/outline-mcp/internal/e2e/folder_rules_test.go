@@ -119,3 +119,24 @@ func TestAdoptFindsThePackagesOwnRules(t *testing.T) {
 	contains(t, claude, "No any.")
 	lacks(t, claude, "No inline styles.")
 }
+
+func TestARuleThatWasRenamedWithoutItsFolderIsPointedOut(t *testing.T) {
+	u := newAdoptingUser(t, nil)
+	u.ok("call", "node_batch_create", `{"nodes":[{"key":"s","title":"Style","body":"Ours.","properties":{"inject":"all"}},{"parent":"@s","title":"Tabs","body":"Use tabs."},
+		{"key":"o","title":"Ops","node_type":"section"},{"parent":"@o","title":"No children yet","body":"Brief.","properties":{"inject":"all"}},
+		{"parent":"@o","title":"Disks","node_type":"section"}]}`)
+	u.writeFile(".outline/AGENTS.md", "---\ninject: all\n---\nA document.\n")
+	rename := func(from, to string) {
+		if err := os.Rename(filepath.Join(u.dir, ".outline", from), filepath.Join(u.dir, ".outline", to)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	rename("Style.md", "Code style.md")
+	for _, text := range []string{u.ok("doctor"), u.ok("call", "book_lint")} {
+		contains(t, text, `rule "Code style" has no children`, `the folder "Style" beside it`, `rename its folder to "Code style"`)
+		lacks(t, text, `"No children yet" has no`, `"AGENTS" has no`)
+	}
+	rename("Style", "Code style")
+	lacks(t, u.ok("doctor"), "has no children")
+	contains(t, u.startOf("codex"), "Use tabs.")
+}

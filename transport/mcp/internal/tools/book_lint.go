@@ -19,7 +19,7 @@ func bookLintTool() call.Tool {
 
 type bookLintArgs struct {
 	healthArgs
-	Checks    []string `arg:"checks" doc:"Default: all" enum:"root_content|similar_titles|property_key_variants|empty_sections|stale_drafts|dangling_links|stale_proposals|inject_budget|empty_rules|malformed_rules|drifted_anchors|similar_notes|secrets|broken_files|ignored_notes"`
+	Checks    []string `arg:"checks" doc:"Default: all" enum:"root_content|similar_titles|property_key_variants|empty_sections|stale_drafts|dangling_links|stale_proposals|inject_budget|empty_rules|malformed_rules|drifted_anchors|similar_notes|secrets|broken_files|ignored_notes|lost_children"`
 	Threshold *float64 `arg:"threshold" doc:"Title similarity; default 0.6"`
 	StaleDays *int     `arg:"stale_days" doc:"Default 90"`
 	Limit     int      `arg:"limit" min:"1" doc:"Per check; default 50"`
