@@ -75,7 +75,9 @@ func (f *BookFolder) Read(ctx context.Context) (*Contents, error) {
 		return nil, unreadable(f.Name, top.err)
 	}
 	c.missing = all[0].Sum == checksum{}
-	f.parseAll(c, all)
+	if err := f.parseAll(ctx, c, all); err != nil {
+		return nil, err
+	}
 	c.Layout = folderbook.Assemble(c.site.Name, c.files, holders)
 	for _, file := range c.Broken {
 		c.addBroken(f, file.Path, file.Problem)
@@ -105,7 +107,7 @@ func (c *Contents) setEntries(all []examined) {
 	}
 }
 
-func (f *BookFolder) parseAll(c *Contents, all []examined) {
+func (f *BookFolder) parseAll(ctx context.Context, c *Contents, all []examined) error {
 	// Up to this many files are parsed again by each process rather than saved.
 	const worthSaving = 16
 	all = slices.DeleteFunc(slices.Clone(all), func(e examined) bool {
@@ -127,11 +129,16 @@ func (f *BookFolder) parseAll(c *Contents, all []examined) {
 	for range min(count, runtime.GOMAXPROCS(0)) {
 		parsers.Go(func() {
 			for i := range fresh {
-				c.files[i] = c.site.parse(all[i])
+				if ctx.Err() == nil {
+					c.files[i] = c.site.parse(all[i])
+				}
 			}
 		})
 	}
 	parsers.Wait()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 
 	f.parsed = make(map[string]parsedFile, len(all))
 	for i, e := range all {
@@ -140,6 +147,7 @@ func (f *BookFolder) parseAll(c *Contents, all []examined) {
 	if count >= worthSaving {
 		f.saveParses(c)
 	}
+	return nil
 }
 
 func (f *BookFolder) saveParses(c *Contents) {

@@ -34,9 +34,12 @@ func serve(ctx context.Context, cmd *cli.Command) error {
 		}
 	}
 	w.KeepEmbedded(ctx)
+	stopUpdating := w.UpdateMirrors(ctx)
 	options := w.ServerOptions()
 	options.Tools = profile
-	return errors.Join(serveStdio(ctx, options), w.Close())
+	err = serveStdio(ctx, options)
+	stopUpdating()
+	return errors.Join(err, w.Close())
 }
 
 func serveStdio(ctx context.Context, options mcp.Options) error {

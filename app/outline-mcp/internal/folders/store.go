@@ -39,6 +39,19 @@ func Open(options markdown.BookFolderOptions) (*Store, error) {
 	return &Store{files: files, mirror: &mirror{folder: files.Private()}, turn: make(chan struct{}, 1)}, nil
 }
 
+// UpdateMirror takes in what changed among a folder's files. It keeps nothing in
+// memory afterwards, and loads no book if nothing has changed.
+func UpdateMirror(ctx context.Context, options markdown.BookFolderOptions) error {
+	s, err := Open(options)
+	if err != nil {
+		return err
+	}
+	if s.files.Unchanged() == nil || s.mirror.forReading(ctx) == nil {
+		_, err = s.durable(ctx)
+	}
+	return errors.Join(err, s.Close())
+}
+
 // Close releases the mirror.
 func (s *Store) Close() error { return s.mirror.close() }
 
