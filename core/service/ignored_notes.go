@@ -22,10 +22,8 @@ func (p IgnoredPath) String() string {
 		p.Path, p.Rule, p.Exception, p.ExceptionFile))
 }
 
-// IgnoredNotesWarning has a line for each of the first few places that git ignores
-// and that a write has put notes in.
-func (s *Service) IgnoredNotesWarning(ctx context.Context, written Written) (lines string) {
-	const mostNamed = 2
+// IgnoredNotesWarning returns a line if a write has put notes where git ignores them, and else "".
+func (s *Service) IgnoredNotesWarning(ctx context.Context, written Written) string {
 	b, placed := written.After, placedBy(written.Changes)
 	dryRun := written.Version != b.Version().Number
 	if dryRun || len(placed) == 0 {
@@ -39,13 +37,19 @@ func (s *Service) IgnoredNotesWarning(ctx context.Context, written Written) (lin
 	ignored := folder.Ignored(ctx, func(id book.ID) bool {
 		return placed[id] || b.Node(id) != nil && slices.ContainsFunc(b.Ancestors(id), isPlaced)
 	})
-	for _, path := range ignored[:min(len(ignored), mostNamed)] {
-		lines += fmt.Sprintf("Warning: %s.\n", path)
+	return warningOf(ignored)
+}
+
+func warningOf(ignored []IgnoredPath) string {
+	const mostBytes = 300 // the reply needs room for its own result
+	switch {
+	case len(ignored) == 0:
+		return ""
+	case len(ignored) == 1 && len(ignored[0].String()) <= mostBytes:
+		return fmt.Sprintf("Warning: %s.\n", ignored[0])
 	}
-	if others := len(ignored) - mostNamed; others > 0 {
-		lines += fmt.Sprintf("The same goes for %s.\n", report.Count(others, "other path"))
-	}
-	return lines
+	return fmt.Sprintf("Warning: git ignores %s of this write, so no clone will have those notes. `outline-mcp doctor` says how to share them.\n",
+		report.Count(len(ignored), "path"))
 }
 
 // placedBy returns the nodes whose files may have a new path after the changes.

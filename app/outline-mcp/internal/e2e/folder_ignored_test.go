@@ -56,6 +56,12 @@ func TestOnlyTheUntrackedNotesOfAnIgnoredFolderAreAtRisk(t *testing.T) {
 	contains(t, u.ok("call", "node_create", `{"parent":"Release","title":"Notes"}`), "add the line `!/Release` to")
 }
 
+func TestAWarningOfIgnoredNotesLeavesRoomForTheReply(t *testing.T) {
+	u := newIgnoringUser(t, "Release*\n")
+	contains(t, u.ok("call", "node_batch_create", `{"nodes":[{"title":"Release 1"},{"title":"Release 2"}]}`), "git ignores 2 paths")
+	contains(t, u.ok("call", "node_create", `{"title":"Release `+strings.Repeat("x", 100)+`"}`), "git ignores 1 path")
+}
+
 func TestNotesThatAreKeptPrivateOnPurposeGetNoWarning(t *testing.T) {
 	for _, c := range []struct{ top, inside string }{{top: ".outline/\n"}, {top: ".outline/*\n"}, {top: "Release/\n", inside: "/Release\n"}} {
 		u := newIgnoringUser(t, c.top)
