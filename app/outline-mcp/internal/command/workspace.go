@@ -103,7 +103,7 @@ func withStore(least, most int, action func(context.Context, *workspace) error) 
 		if err := wantArgs(cmd, least, most); err != nil {
 			return err
 		}
-		w, err := newWorkspace(cmd, quiet)
+		w, err := newWorkspace(cmd, slog.LevelWarn)
 		if err != nil {
 			return err
 		}
@@ -135,5 +135,5 @@ func (w *workspace) flagsFor(ctx context.Context, b *book.Book) []string {
 	return flags
 }
 
-// quiet is the log level of subcommands: only what a tool could not explain in its result.
+// quiet is the log level of hooks and outlines: only what a tool could not explain in its result.
 const quiet = slog.LevelError

@@ -85,6 +85,20 @@ func TestStartUpRefusals(t *testing.T) {
 	}
 }
 
+func TestASubcommandSaysWhichURLParameterItIgnores(t *testing.T) {
+	database, err := url.Parse(postgrestest.URL(t))
+	mustDo(t, err)
+	query := database.Query()
+	query.Set("keepalives", "1")
+	database.RawQuery = query.Encode()
+	u := newUser(t).with("OUTLINE_MCP_DATABASE_URL=" + database.String())
+	for _, subcommand := range []string{"migrate", "shelf", "doctor"} {
+		if o := u.run("", subcommand); o.status != 0 || strings.Count(o.stderr, "keepalives is ignored") != 1 {
+			t.Errorf("%s: %+v", subcommand, o)
+		}
+	}
+}
+
 func TestPostgresRefusalsSayWhich(t *testing.T) {
 	u, address := newUser(t), postgrestest.URL(t)
 	contains(t, u.fails(1, "--database-url", address), "outline-mcp migrate")
