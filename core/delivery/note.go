@@ -87,10 +87,10 @@ func key(kind string, parts ...string) string {
 // wholeKey has no id, so that the copy of a note in another layer counts as seen.
 func (n Note) wholeKey() string { return key("note", n.Node.Title, n.content()) }
 
-// givenKey says that the node was given in some form, and latestKey in which form it was last.
-// They have the slug, because a copied book keeps its ids.
+// givenKey marks a node that was given whole. It has the slug, because a copied book keeps its ids.
 func (n Note) givenKey() string { return key("given", n.Book.Slug(), n.Node.ID.String()) }
 
+// latestKey names the text of the node that was given last.
 func (n Note) latestKey() string { return key("latest", n.givenKey()) + "=" + n.wholeKey() }
 
 func (n Note) titleKey() string { return key("title", n.Node.Title, n.content()) }
