@@ -10,7 +10,7 @@ import (
 
 // scopeToPackage confines a rule in a package's own folder of rules to that package, as its client does.
 func (s site) scopeToPackage(document *mdimport.Note, text string) {
-	folder := packageOf(path.Join(s.InProject, document.Path))
+	folder, _, _ := mdimport.PackageRules(path.Join(s.InProject, document.Path))
 	if folder == "" || statesItsScope(text) {
 		return
 	}
@@ -32,16 +32,6 @@ func (s site) scopeToPackage(document *mdimport.Note, text string) {
 	} else {
 		applyWithin(document, folder)
 	}
-}
-
-// packageOf returns the folder below the top of the project whose own rules include a file, or "".
-func packageOf(file string) string {
-	for _, rules := range []string{"/.cursor/rules/", "/.claude/rules/"} {
-		if folder, _, found := strings.Cut(file, rules); found {
-			return folder
-		}
-	}
-	return ""
 }
 
 // statesItsScope reports whether a file has our own keys, which mean the same in any folder.

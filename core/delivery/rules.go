@@ -117,3 +117,20 @@ func EmptyRules(b *book.Book) (empty []*book.Node) {
 	}
 	return empty
 }
+
+// ChildlessRules returns, in book order, the rules that would bring their descendants and have none.
+func ChildlessRules(b *book.Book) (childless []*book.Node) {
+	for v := range b.Walk(book.Scope{}) {
+		isRule := v.Injects() || isScoped(v.Node)
+		if isRule && bringsDescendants(v.Node) && b.ChildCount(v.ID) == 0 {
+			childless = append(childless, v.Node)
+		}
+	}
+	return childless
+}
+
+// ComesWithFiles reports whether a node is delivered as a scoped rule, or as part of one.
+func ComesWithFiles(b *book.Book, n *book.Node) bool {
+	bringsIt := func(above *book.Node) bool { return isScoped(above) && bringsDescendants(above) }
+	return current(b, n) && (isScoped(n) || slices.ContainsFunc(b.Ancestors(n.ID), bringsIt))
+}

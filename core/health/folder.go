@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
+	"github.com/outlinemcp/outline-mcp/core/delivery"
 )
 
 func (l *linter) ignoredNotes() {
@@ -31,20 +32,16 @@ func (l *linter) lostChildren() {
 			bare[n.Parent] = append(bare[n.Parent], n)
 		}
 	}
-	for _, n := range l.live {
+	for _, n := range delivery.ChildlessRules(l.book) {
+		// A document's parts are headings, and a section's file is inside its folder.
+		hasFolderBeside := n.Origin == nil && n.Type == book.Content
 		folders := bare[n.Parent]
-		if len(folders) > 0 && l.lacksItsChildren(n) && l.count() {
+		if hasFolderBeside && len(folders) > 0 && l.count() {
 			name := filepath.Base(l.Folder.Files(n.ID))
 			l.keep(fmt.Sprintf("rule %s has no children to deliver, and no note stands for the folder %s beside it. If the note was renamed, rename its folder to %s too",
 				quoted(n), someTitles(folders), book.Quote(strings.TrimSuffix(name, filepath.Ext(name)))), append([]*book.Node{n}, folders...)...)
 		}
 	}
-}
-
-// lacksItsChildren passes over documents, whose parts are headings, and sections, whose files are inside their folders.
-func (l *linter) lacksItsChildren(n *book.Node) bool {
-	isRule := n.Injects() || isScoped(n)
-	return isRule && bringsDescendants(n) && n.Origin == nil && n.Type == book.Content && l.book.ChildCount(n.ID) == 0
 }
 
 func someTitles(nodes []*book.Node) string {

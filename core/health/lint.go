@@ -83,11 +83,8 @@ type Options struct {
 	// Meaning compares the notes, and says what it could not. While it is nil,
 	// SimilarNotes is reported only if Checks names it.
 	Meaning func(context.Context, *book.Book) (pairs meaning.Pairs, notice string)
-	// Broken describes each file of a folder book that is left out of it. While it is
-	// empty, BrokenFiles is reported only if Checks names it.
-	Broken []string
 	// Folder has the files of a folder book. For a stored book, the checks that need
-	// them are reported only if Checks names them.
+	// them are reported only if Checks names them. So is BrokenFiles while no file is broken.
 	Folder service.Folder
 }
 
@@ -120,7 +117,7 @@ func (o Options) applies(check Check) bool {
 	case SimilarNotes:
 		return o.Meaning != nil
 	case BrokenFiles:
-		return len(o.Broken) > 0
+		return len(o.Folder.Broken) > 0
 	case IgnoredNotes, LostChildren:
 		return o.Folder.Path != ""
 	default:
@@ -194,7 +191,7 @@ func (l *linter) keep(detail string, nodes ...*book.Node) {
 }
 
 func (l *linter) brokenFiles() {
-	for _, file := range l.Broken {
+	for _, file := range l.Folder.Problems() {
 		if l.count() {
 			l.keep(book.OneLine(file))
 		}

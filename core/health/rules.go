@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/delivery"
@@ -23,7 +22,7 @@ func (l *linter) injectBudget() {
 func (l *linter) longScopedRules() {
 	for _, n := range l.live {
 		size := len(n.Title) + len(n.Body)
-		if size > mostNodeBytes && n.Status == book.Active && l.comesWithFiles(n) && l.count() {
+		if size > mostNodeBytes && delivery.ComesWithFiles(l.book, n) && l.count() {
 			l.keep(fmt.Sprintf("%s takes %d bytes, over the %d that a scoped rule can count on, so only its title may arrive: %s",
 				quoted(n), size, mostNodeBytes, splitAdvice), n)
 		}
@@ -31,20 +30,6 @@ func (l *linter) longScopedRules() {
 }
 
 const splitAdvice = "give a document more headings, or move all of a note's body into children"
-
-func (l *linter) comesWithFiles(n *book.Node) bool {
-	return isScoped(n) || slices.ContainsFunc(l.book.Ancestors(n.ID), func(above *book.Node) bool {
-		return isScoped(above) && bringsDescendants(above)
-	})
-}
-
-func isScoped(n *book.Node) bool {
-	return strings.TrimSpace(n.Properties[book.PropertyAppliesTo]) != ""
-}
-
-func bringsDescendants(rule *book.Node) bool {
-	return rule.Properties[book.PropertyInject] == book.InjectAll || strings.TrimSpace(rule.Body) == ""
-}
 
 // crowdedStart gives one finding for a book whose start leaves a rule out, with the longest nodes first.
 func (l *linter) crowdedStart() {

@@ -53,6 +53,17 @@ func IsInstructions(name string) bool {
 	return slices.Contains([]string{"agents.md", "claude.md", "claude.local.md", "gemini.md", "copilot-instructions.md"}, strings.ToLower(name))
 }
 
+// PackageRules splits a path that is, or is in, a folder of rules which clients also read
+// below the top of a project: "web/.cursor/rules/a.mdc" gives "web" and ".cursor/rules".
+func PackageRules(name string) (pkg, rules string, found bool) {
+	for _, rules := range []string{".cursor/rules", ".claude/rules"} {
+		if pkg, _, found := strings.Cut(name+"/", "/"+rules+"/"); found {
+			return pkg, rules, true
+		}
+	}
+	return "", "", false
+}
+
 // Source is a file or a folder, parsed. Merge does not change it.
 type Source struct {
 	// Name is what a later import knows the source by: by default, the name of

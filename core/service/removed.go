@@ -13,8 +13,7 @@ import (
 // are looked for among the book's last 10,000 changes.
 func (s *Service) ResolvePast(ctx context.Context, b *book.Book, text string) (book.ID, error) {
 	ref := book.ParseReference(text)
-	id, whole := ref.Prefix.ID()
-	if whole && id != book.Root && (ref.Slug == "" || ref.Slug == b.Slug()) {
+	if id, whole := wholeID(b, ref); whole {
 		return id, nil
 	}
 	n, err := s.Resolve(ctx, b, text)
@@ -25,6 +24,24 @@ func (s *Service) ResolvePast(ctx context.Context, b *book.Book, text string) (b
 		return s.removedNode(ctx, b, ref)
 	}
 	return book.Root, err
+}
+
+// ResolveOrGone is Resolve for the target of a link, so a whole id also names a node that was removed.
+func (tx *Tx) ResolveOrGone(text string) (book.ID, error) {
+	if id, whole := wholeID(tx.Base(), book.ParseReference(text)); whole {
+		return id, nil
+	}
+	n, err := tx.Resolve(text)
+	if err != nil {
+		return book.Root, err
+	}
+	return n.ID, nil
+}
+
+// wholeID returns the id that a reference spells out, unless it names another book.
+func wholeID(b *book.Book, ref book.Reference) (id book.ID, whole bool) {
+	id, whole = ref.Prefix.ID()
+	return id, whole && id != book.Root && (ref.Slug == "" || ref.Slug == b.Slug())
 }
 
 func (s *Service) removedNode(ctx context.Context, b *book.Book, ref book.Reference) (book.ID, error) {

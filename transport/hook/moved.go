@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"mvdan.cc/sh/v3/syntax"
+	"github.com/outlinemcp/outline-mcp/core/report"
 )
 
 // A client starts its MCP server once, in the project of that moment. A session or
@@ -19,7 +19,7 @@ func rootKey(name, root string) string {
 }
 
 // hasMoved reports whether the event's session began in another project than root.
-// What says so is kept apart from its conversations, which share it and are cleared.
+// That has a ledger of its own, since subagents need it too and a compaction must not clear it.
 func (h Hook) hasMoved(ctx context.Context, e event, root string) (bool, error) {
 	if e.session == "" {
 		return false, nil
@@ -38,7 +38,6 @@ func (h Hook) hasMoved(ctx context.Context, e event, root string) (bool, error) 
 
 // movedWarning keeps a model from mending and verifying the note of another checkout.
 func movedWarning(root string) string {
-	quoted, _ := syntax.Quote(root, syntax.LangBash) // only a NUL fails, which no path has
 	return "The outline-mcp tools see the notes and code of the folder in which this session began, not this one. " +
-		"Here, run a tool in the shell: outline-mcp call TOOL 'JSON' --as-model --project " + quoted + "\n"
+		"Here, run a tool in the shell: outline-mcp call TOOL 'JSON' --as-model --project " + report.ShellWord(root) + "\n"
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/outlinemcp/outline-mcp/core/book"
 	"github.com/outlinemcp/outline-mcp/core/fault"
+	"github.com/outlinemcp/outline-mcp/core/report"
 	"github.com/outlinemcp/outline-mcp/core/service"
 )
 
@@ -83,24 +84,15 @@ func (t terminal) command(label string, refusal error, args ...string) command {
 	for _, word := range append(args, t.flags...) {
 		last := len(words) - 1
 		if isFlag(words[last]) && !isFlag(word) {
-			words[last] += " " + shellWord(word) // so that a line does not break between them
+			words[last] += " " + report.ShellWord(word) // so that a line does not break between them
 		} else {
-			words = append(words, shellWord(word))
+			words = append(words, report.ShellWord(word))
 		}
 	}
 	return command{Label: label, Words: words}
 }
 
 var isFlag = regexp.MustCompile(`^--[a-z-]+$`).MatchString
-
-var plainWord = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
 
 // decisionCommands carry the version, so that what is approved is what was shown.
 func (v *visit) decisionCommands(b *book.Book, n *book.Node) commands {

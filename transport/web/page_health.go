@@ -81,7 +81,6 @@ func (v *visit) health() error {
 	options := health.DefaultOptions(v.service.Now())
 	options.Limit, options.Anchors, options.Meaning = findingsPerCheck, v.Anchors, v.service.SimilarNotes()
 	options.Folder = v.service.FolderOf(v.ctx, b.Slug())
-	options.Broken = options.Folder.Problems()
 	if check := v.query.Get("check"); check != "" {
 		options.Checks = []health.Check{health.Check(check)}
 		if options.Offset, err = v.offset(); err != nil {

@@ -15,7 +15,7 @@ import (
 	"github.com/outlinemcp/outline-mcp/core/textfile"
 )
 
-// Kind says what a layer is for. Layers are listed in this order, but for the rules of packages.
+// Kind says what a layer is for. Layers are listed in this order, except that packages' rules follow the instructions.
 type Kind string
 
 // The kinds.
@@ -40,8 +40,6 @@ var (
 		".cursor/rules", ".claude/rules", ".github/instructions", ".windsurf/rules", ".kiro/steering",
 		".clinerules", ".cursorrules", ".windsurfrules",
 	}
-	// packageRulePaths are those that their clients also look for below the top.
-	packageRulePaths = []string{".cursor/rules", ".claude/rules"}
 	instructionNames = []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"}
 	instructionPaths = []string{".claude/CLAUDE.md", ".github/copilot-instructions.md"}
 	documentNames    = []string{"docs", "doc", "documentation", "adr", "runbooks"}
@@ -90,12 +88,11 @@ func appendNew(list []Found, found Found) []Found {
 
 // packageRulesFolder returns the folder of a package's own rules that a path is or is in, or "".
 func packageRulesFolder(name string) string {
-	for _, rules := range packageRulePaths {
-		if folder, _, found := strings.Cut(name+"/", "/"+rules+"/"); found && isOwn(folder) {
-			return path.Join(folder, rules)
-		}
+	folder, rules, found := mdimport.PackageRules(name)
+	if !found || !isOwn(folder) {
+		return ""
 	}
-	return ""
+	return path.Join(folder, rules)
 }
 
 // mayHoldRules reports whether a folder is one of rules, or leads to one.

@@ -10,6 +10,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/outlinemcp/outline-mcp/core/report"
 )
 
 // Program is this program's name, by which a project's settings find it on the PATH.
@@ -51,12 +53,9 @@ func (l Launch) bearer(opening string) field {
 
 // Shell returns the program with these arguments, as a POSIX shell reads it.
 func (l Launch) Shell(args ...string) string {
-	plain := regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 	words := slices.Concat([]string{filepath.ToSlash(l.Command)}, args)
 	for i, word := range words {
-		if !plain.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		words[i] = report.ShellWord(word)
 	}
 	return strings.Join(words, " ")
 }

@@ -44,7 +44,6 @@ func lintBook(c *call.Call, a bookLintArgs) error {
 	}
 	options := a.options(c)
 	options.Folder = c.Service.FolderOf(c.Ctx, b.Slug())
-	options.Broken = options.Folder.Problems()
 	// No finding is shorter than this, so no reply has room for more.
 	const leastFindingChars = 20
 	asked := options.Limit

@@ -72,7 +72,7 @@ func removeLink(c *call.Call, a linkRemoveArgs) error {
 		if from, err = tx.Target(a.From); err != nil {
 			return err
 		}
-		if to, err = presentOrGone(tx, a.To); err != nil {
+		if to, err = tx.ResolveOrGone(a.To); err != nil {
 			return err
 		}
 		removed, err = tx.Unlink(from.ID, to, rel)
@@ -98,19 +98,6 @@ func optionalRel(text string) (string, error) {
 		return "", nil
 	}
 	return book.ParseRel(text)
-}
-
-// presentOrGone resolves a reference, and takes a whole id even if its node has left the book.
-func presentOrGone(tx *service.Tx, text string) (book.ID, error) {
-	ref := book.ParseReference(text)
-	if id, whole := ref.Prefix.ID(); whole && id != book.Root && (ref.Slug == "" || ref.Slug == tx.Base().Slug()) {
-		return id, nil
-	}
-	n, err := tx.Resolve(text)
-	if err != nil {
-		return book.Root, err
-	}
-	return n.ID, nil
 }
 
 type linksArgs struct {
